@@ -1,0 +1,1 @@
+"""The `rankfold` command, the rule lab and the embedded servers."""

@@ -1,0 +1,3 @@
+from rankfold_cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Names to players: the roster, aliases, merges, copies of a tournament and the review queue."""

@@ -1,0 +1,1 @@
+"""The one door for writes: readers, validation, receipts and the desk."""

@@ -1,0 +1,1 @@
+"""Snapshots, the public site and the read API."""

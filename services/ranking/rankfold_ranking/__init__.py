@@ -1,0 +1,1 @@
+"""Placements, team wins and Board Game Arena standings to points."""

@@ -1,0 +1,1 @@
+"""Games to ratings: the models, their projection and their scoring."""

@@ -1,0 +1,92 @@
+"""Why a figure is what it is. Players are ids here; names are joined by whoever shows them."""
+
+import datetime as dt
+from typing import Literal
+
+from rankfold.record import Record
+
+
+class GameLine(Record):
+    game: int  # its index in the event
+    round: int
+    opponent: int
+    opponent_rating: float
+    first: bool  # this player had Black, or was player A
+    handicap: int
+    score: float
+    expected: float
+    weight: float
+    points: float
+
+
+class HistoryLine(Record):
+    """One step of a rating. `change` over all lines adds up to the rating, and over `games` to an event's.
+
+    `start` is the first value; `floor` is what a floor or a limit on losses gave back after an event;
+    `drift` is what the model moved without a game.
+    """
+
+    kind: Literal["start", "event", "reset", "adjustment", "floor", "drift"]
+    date: dt.date | None
+    change: float
+    after: float
+    note: str = ""
+    event: str | None = None  # its ref
+    event_name: str = ""
+    source: str = ""
+    decision: int | None = None
+    games: tuple[GameLine, ...] = ()
+
+
+class RatingHistory(Record):
+    player: int
+    rating: float | None  # None: this list has never rated the player
+    lines: tuple[HistoryLine, ...]
+
+
+class PointsLine(Record):
+    source: str  # its key
+    date: dt.date
+    event: str | None  # its ref
+    event_name: str
+    detail: str  # "place 29", "won, knock-out", "peak 749"
+    raw: float
+    decay: float
+    points: float
+
+
+class SourceLine(Record):
+    key: str
+    title: str
+    method: str  # how it is computed, from the rulebook
+    events: int
+    points: float
+
+
+class Breakdown(Record):
+    player: int
+    rating: float | None  # None: not listed
+    base: float
+    total: float
+    sources: tuple[SourceLine, ...]
+    lines: tuple[PointsLine, ...]
+
+
+class Change(Record):
+    """What one event did for one player. A points list has only `change`: what the event is worth today."""
+
+    player: int
+    change: float
+    before: float | None = None
+    after: float | None = None
+
+
+class Notice(Record):
+    """Something that keeps results from counting and can be mended.
+
+    `message` gives cause and remedy, and follows the entrant's name where there is an entrant.
+    """
+
+    event: str
+    entrant: int | None = None
+    message: str

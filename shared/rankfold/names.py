@@ -1,0 +1,40 @@
+"""The name rule: which spellings are one name."""
+
+import unicodedata
+from functools import lru_cache
+
+from anyascii import anyascii
+
+# Unicode classes these as letters, but in a name they are apostrophes.
+_APOSTROPHES = frozenset("ʹʺʻʼʽʾʿˈˊˋ")
+_ASCII_NOISE = bytes(code for code in range(128) if not chr(code).isalnum())
+
+
+@lru_cache(maxsize=1 << 18)
+def name_key(name: str) -> str:
+    """Fold away accents, case, spaces and punctuation. An empty key matches nobody.
+
+    Only Latin letters are reduced to ASCII. Another script keeps its letters and their marks, so it never
+    meets a Latin spelling, and two of its names that would be romanised alike stay apart.
+    """
+    if name.isascii():
+        return name.encode().lower().translate(None, _ASCII_NOISE).decode()
+    kept: list[str] = []
+    for character in unicodedata.normalize("NFKD", name.replace("İ", "i").casefold()):
+        if unicodedata.category(character).startswith("M"):
+            if kept and _script(kept[-1][-1]) not in ("LATIN", "GREEK", "DIGIT"):
+                kept.append(character)
+        elif character.isalnum() and character not in _APOSTROPHES:
+            latin = _script(character) == "LATIN"
+            kept.append((anyascii(character).lower() or character) if latin else character.casefold())
+    return "".join(kept)
+
+
+def name_words(name: str) -> list[str]:
+    """The folded words of a name, for comparing names whose words may be swapped or cut."""
+    words = name.replace("_", " ").replace(",", " ").replace("-", " ").split()
+    return [key for key in map(name_key, words) if key]
+
+
+def _script(character: str) -> str:
+    return unicodedata.name(character, "").partition(" ")[0]

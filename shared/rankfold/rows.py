@@ -1,0 +1,110 @@
+"""A sequence of named tuples that is kept, validated and stored in columns.
+
+A million games as objects cost seconds and hundreds of megabytes in every service; as columns they cost
+neither. In JSON it is an object of equally long arrays, without the columns that hold only their default.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
+from typing import Any, Self, TypeVar, get_args, get_type_hints, overload
+
+from pydantic import GetCoreSchemaHandler
+from pydantic_core import core_schema
+
+Row = TypeVar("Row", bound=tuple[Any, ...])
+
+
+class Rows(Sequence[Row]):
+    """Immutable by agreement: nobody changes a column that it was given or has given away."""
+
+    __slots__ = ("_length", "_row", "columns")
+
+    def __init__(self, row: type[Row], /, **columns: list[Any]) -> None:
+        self._row: Any = row
+        lengths = set(map(len, columns.values()))
+        if len(lengths) > 1:
+            raise ValueError(f"the columns of {row.__name__} differ in length")
+        self._length = size = lengths.pop() if lengths else 0
+        defaults = self._row._field_defaults
+        self.columns: dict[str, list[Any]] = {}
+        for name in self._row._fields if size else ():
+            column = columns.get(name)
+            if name not in defaults:
+                if column is None:
+                    raise ValueError(f"{row.__name__} lacks the column {name}")
+                self.columns[name] = column
+            elif column is not None and (column[0] != defaults[name] or column.count(column[0]) < size):
+                self.columns[name] = column
+
+    @classmethod
+    def of(cls, row: type[Row], rows: Iterable[Row] = ()) -> Self:
+        names = row._fields  # type: ignore[attr-defined]
+        return cls(row, **dict(zip(names, map(list, zip(*rows, strict=True)), strict=False)))
+
+    def column(self, name: str) -> list[Any]:
+        found = self.columns.get(name)
+        if found is not None:
+            return found
+        return [self._row._field_defaults[name]] * self._length if self._length else []
+
+    def with_columns(self, **columns: list[Any]) -> Self:
+        return type(self)(self._row, **(self.columns | columns))
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[Row]:
+        cells = zip(*map(self.column, self._row._fields), strict=True)
+        return map(tuple.__new__, repeat(self._row), cells)
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> Row | Self:
+        cells = {name: column[index] for name, column in self.columns.items()}
+        if isinstance(index, slice):
+            return type(self)(self._row, **cells)
+        if not self._length:
+            raise IndexError(index)
+        row: Row = self._row(**cells)
+        return row
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rows) and self.columns == other.columns
+
+    def __hash__(self) -> int:
+        return self._length
+
+    def __repr__(self) -> str:
+        return f"Rows({list(self)!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _from_columns, (self._row, self.columns)
+
+    @classmethod
+    def __get_pydantic_core_schema__(
+        cls, source: Any, handler: GetCoreSchemaHandler
+    ) -> core_schema.CoreSchema:
+        (row,) = get_args(source)
+        columns = core_schema.typed_dict_schema(
+            {
+                name: core_schema.typed_dict_field(
+                    core_schema.list_schema(handler.generate_schema(hint)), required=False
+                )
+                for name, hint in get_type_hints(row, include_extras=True).items()
+            },
+            extra_behavior="forbid",
+        )
+        parsed = core_schema.no_info_after_validator_function(lambda found: cls(row, **found), columns)
+        return core_schema.json_or_python_schema(
+            json_schema=parsed,
+            python_schema=core_schema.union_schema([core_schema.is_instance_schema(cls), parsed]),
+            serialization=core_schema.plain_serializer_function_ser_schema(
+                lambda rows: rows.columns, return_schema=columns
+            ),
+        )
+
+
+def _from_columns(row: type[Row], columns: dict[str, list[Any]]) -> Rows[Row]:
+    return Rows(row, **columns)
