@@ -1,0 +1,42 @@
+"""The parameters of a club ladder."""
+
+from typing import ClassVar, Literal
+
+from rankfold.ranks import RANK_WIDTH, rank_rating
+from rankfold.record import Record
+from rankfold.rulebooks.base import Description
+from rankfold.rulebooks.fields import Amount, Positive, Rank, Rating
+from rankfold.rulebooks.rating import HandicapRule, RatingRulebook
+
+
+class LadderStart(Record):
+    rank: Rank
+    number: Rating  # of that rank
+    per_rank: Amount
+
+
+class ArizonaRulebook(RatingRulebook):
+    tunable: ClassVar[dict[str, tuple[float, float]]] = {"step": (0.2, 6), "odds_gap": (3, 60)}
+
+    model: Literal["arizona"]
+    step: Amount
+    odds_gap: Positive  # the lead at which the odds are e to 1; moves no number, but scoring needs odds
+    start: LadderStart
+    handicaps: HandicapRule
+
+    def handicap(self, rating_a: float, rating_b: float) -> int | None:
+        return self.handicaps.stones(rating_a, rating_b)
+
+    def rating_of_rank(self, rank: str) -> float | None:
+        ranks_above = (rank_rating(rank) - rank_rating(self.start.rank)) / RANK_WIDTH
+        return self.start.number + self.start.per_rank * ranks_above
+
+    def _describe_model(self) -> Description:
+        start = self.start
+        ladder = [
+            f"After each game the winner has {self.step:g} more and the loser {self.step:g} less, so the total "
+            "changes only when someone joins. A jigo changes nothing. Forfeits and byes do not count.",
+            f"A newcomer is given a number. With only a rank known, it is {start.number:g} plus "
+            f"{start.per_rank:g} for each rank above {start.rank}.",
+        ]
+        return [("The ladder", ladder), self.handicaps.describe()]

@@ -1,0 +1,44 @@
+"""The parameters of Elo's head-to-head rating."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field, field_validator
+
+from rankfold.names import name_key
+from rankfold.rulebooks.base import Description
+from rankfold.rulebooks.fields import Amount, Positive, Rating, Switch, listing
+from rankfold.rulebooks.rating import RatingRulebook
+
+
+class EloRulebook(RatingRulebook):
+    tunable: ClassVar[dict[str, tuple[float, float]]] = {"k": (2, 200)}
+
+    model: Literal["elo"]
+    start: Rating
+    base: Annotated[Positive, Field(gt=1)]
+    scale: Positive
+    k: Amount  # of a game in no series, or in one that is not in `series`
+    series: dict[str, Amount] = {}  # K; 0 leaves the series unrated
+    go_games: Switch
+
+    @field_validator("series")
+    @classmethod
+    def _follow_the_name_rule(cls, series: dict[str, float]) -> dict[str, float]:
+        if not all(map(name_key, series)):
+            raise ValueError("a series needs a letter or a digit in its name")
+        return {name_key(name): k for name, k in series.items()}
+
+    def k_of(self, series: str | None) -> float:
+        return self.series.get(name_key(series or ""), self.k)
+
+    def _describe_model(self) -> Description:
+        by_series = listing(f"{k:g} for {name}" for name, k in self.series.items())
+        formula = [
+            f"Everybody starts at {self.start:g}, unless the roster gives a rating. Games are rated one by "
+            "one, and each changes a rating by K × (score − expected).",
+            f"expected = 1 / (1 + {self.base:g} ^ ((opponent − own) / {self.scale:g}))",
+            f"K is {by_series}; for any other game it is {self.k:g}." if self.series else f"K is {self.k:g}.",
+            "A win scores 1, a draw 0.5 and a loss 0; a match scores the share of its games won. Only games "
+            f"of two players count. Go games {'count too, without regard to stones' if self.go_games else 'do not'}.",
+        ]
+        return [("The formula", formula)]

@@ -1,0 +1,62 @@
+"""Says what is wrong with a rulebook's values, field by field."""
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from rankfold.problems import Problem, Refused
+
+
+def did_you_mean(word: object, choices: Iterable[str]) -> str:
+    by_lower = {choice.lower(): choice for choice in choices}
+    close = get_close_matches(str(word).lower(), by_lower, n=1)
+    return f"Did you mean {by_lower[close[0]]}?" if close else f"Choose from: {', '.join(by_lower.values())}."
+
+
+def refusal(source: str, model: type[BaseModel], error: ValidationError) -> Refused:
+    # A value that may take several forms fails once for each; the first says enough.
+    found: dict[str, str] = {}
+    for mistake in error.errors():
+        path, known = _follow(model, mistake["loc"])
+        found.setdefault(path, _sentence(mistake, path, known))
+    first, *others = found.values()
+    return Refused(f"{source}: {first}", [Problem(severity="error", message=text) for text in others])
+
+
+def _sentence(mistake: ErrorDetails, path: str, known: list[str]) -> str:
+    if mistake["type"] == "extra_forbidden":
+        return f"there is no field {path}. {did_you_mean(mistake['loc'][-1], known)}"
+    if mistake["type"] == "missing":
+        return f"{path} is missing. Give it a value, or start from a preset with `extends`."
+    if mistake["type"] in ("model_type", "dict_type"):
+        return f"{path} should be a table of fields, not {mistake['input']!r:.60}."
+    reason = mistake["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    if isinstance(mistake["input"], dict):
+        return f"{path}: {reason}.".removeprefix(": ")
+    return f"{path} = {mistake['input']!r:.60}: {reason}."
+
+
+def _follow(model: type[BaseModel], location: tuple[int | str, ...]) -> tuple[str, list[str]]:
+    """The dotted name of a place, without pydantic's own labels, and the fields of the table it is in."""
+    tables, known, steps = [model], [], []
+    for step in location:
+        if "[" in str(step):
+            continue
+        steps.append(str(step))
+        known = [name for table in tables for name in table.model_fields]
+        if step in known:
+            hints = [
+                table.model_fields[str(step)].annotation for table in tables if step in table.model_fields
+            ]
+            tables = [table for hint in hints for table in _tables_in(hint)]
+    return ".".join(steps), list(dict.fromkeys(known))
+
+
+def _tables_in(hint: Any) -> Iterator[type[BaseModel]]:
+    for part in get_args(hint):
+        yield from _tables_in(part)
+    if not get_args(hint) and isinstance(hint, type) and issubclass(hint, BaseModel):
+        yield hint

@@ -1,0 +1,76 @@
+"""What the rulebooks that rate games have in common: who has a rating, and who is listed."""
+
+import math
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field, StringConstraints
+
+from rankfold.record import Record
+from rankfold.rulebooks.base import Description, Rulebook
+from rankfold.rulebooks.fields import Count, Positive, Rank, Switch, listing
+
+Country = Annotated[str, StringConstraints(to_upper=True, pattern="^[A-Za-z]{2,3}$")]
+
+
+class Members(Record):
+    only: Switch = False  # only members have a rating
+    countries: tuple[Country, ...] = ()  # whose entrants are expected on the roster
+    president_up_to: Rank | Literal[""] = ""
+
+
+class HandicapRule(Record):
+    gap: Positive  # the difference in rating that is worth a stone
+    most: Annotated[int, Field(strict=True, ge=0, le=99)]
+
+    def stones(self, rating_a: float, rating_b: float) -> int:
+        # 2100.1 - 1900.1 is a hair under 200 in binary, and is still two stones.
+        return min(self.most, math.floor(round(abs(rating_a - rating_b) / self.gap, 9)))
+
+    def describe(self) -> tuple[str, list[str]]:
+        return "Handicaps", [
+            f"The handicap for a game is the difference in rating divided by {self.gap:g}, rounded down, "
+            f"and at most {self.most} stones."
+        ]
+
+
+class RatingRulebook(Rulebook):
+    family: ClassVar[Literal["rating", "points"]] = "rating"
+    tunable: ClassVar[dict[str, tuple[float, float]]] = {}
+    """The model's own parameters, each with the range in which tuning looks for it."""
+
+    note: str = ""  # opens the description; says whose rules these are
+    listed_from: Count = 0  # rated games
+    members: Members = Members()
+
+    @property
+    def president_limit(self) -> float | None:
+        rank = self.members.president_up_to
+        return self.rating_of_rank(rank) if rank else None
+
+    def describe(self) -> Description:
+        opening: Description = [("These rules", [self.note])] if self.note else []
+        return [*opening, *self._describe_model(), ("Who is listed", self._describe_listing())]
+
+    def _describe_model(self) -> Description:
+        raise NotImplementedError
+
+    def _describe_listing(self) -> list[str]:
+        members = self.members
+        paragraphs = ["Everybody with a rated game or a starting value on the roster is listed."]
+        if members.only:
+            paragraphs = [
+                "Only members have a rating. A game against a non-member counts for the member, against the "
+                "rank stated for the opponent, or else the latest one known. A rank stated for a member who "
+                "has a rating is ignored."
+            ]
+        if members.only and members.countries:
+            countries = listing(members.countries)
+            paragraphs.append(f"While there is no roster at all, entrants from {countries} count as members.")
+        if self.listed_from:
+            paragraphs.append(f"A player appears on the list from {self.listed_from} rated games.")
+        if members.president_up_to:
+            paragraphs.append(
+                f"A club president may have a rating adjusted up to {members.president_up_to}. Anything "
+                "stronger is for the rating commission."
+            )
+        return paragraphs
