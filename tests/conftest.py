@@ -1,4 +1,5 @@
 import os
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
@@ -17,3 +18,42 @@ def shared_data():
             pytest.fail(f"CI needs the real data in {folder}")
         pytest.skip("the real data is not in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def servers(tmp_path_factory):
+    """`with servers.fresh() as backends` gives an empty NATS server and an empty database."""
+    from tests.servers import Servers
+
+    with closing(Servers(tmp_path_factory.mktemp("servers"))) as servers:
+        yield servers
+
+
+@pytest.fixture
+def backends(servers):
+    """`.nats_url(user)` and `.postgres_dsn`, both empty and this test's own."""
+    with servers.fresh() as backends:
+        yield backends
+
+
+def _start_instance(stops, servers, folder, embedded=False, **settings):
+    from tests.instances import Instance
+
+    backends = stops.enter_context(servers.fresh()) if servers.in_docker and not embedded else None
+    instance = Instance(folder / "data", backends, **settings)
+    stops.callback(instance.stop)
+    return instance.start()
+
+
+@pytest.fixture(scope="session")
+def instance(servers, tmp_path_factory):
+    """The five services, shared by all tests. Each test makes a community of its own in it."""
+    with ExitStack() as stops:
+        yield _start_instance(stops, servers, tmp_path_factory.mktemp("instance"))
+
+
+@pytest.fixture
+def new_instance(servers, tmp_path_factory):
+    """Starts an instance for this test alone. With `embedded=True` its servers are never containers."""
+    with ExitStack() as stops:
+        yield lambda **options: _start_instance(stops, servers, tmp_path_factory.mktemp("own"), **options)

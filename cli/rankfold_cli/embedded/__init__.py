@@ -1,0 +1,1 @@
+"""NATS, PostgreSQL and the five services as supervised processes on one machine."""
