@@ -1,0 +1,239 @@
+"""The parameters of a points ranking: a circuit's series, tables, tiers, weights and decay."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from rankfold.names import name_key
+from rankfold.record import Record
+from rankfold.rulebooks.base import Description, Rulebook
+from rankfold.rulebooks.fields import Amount, Count, Positive, Rating, Share, Switch, Weight, listing
+from rankfold.rulebooks.mistakes import did_you_mean
+from rankfold.rulebooks.rating import Country
+
+
+def _name(text: str) -> str:
+    if not name_key(text):
+        raise ValueError("should have a letter or a digit")
+    return text
+
+
+def _by_the_name_rule(values: dict[str, float]) -> dict[str, float]:
+    """`gold = 0.7` in a file that extends a preset changes its `Gold`, and adds no second tier."""
+    spellings: dict[str, str] = {}
+    return {spellings.setdefault(name_key(name), name): value for name, value in values.items()}
+
+
+def _look_up(values: dict[str, float], name: str | None) -> float | None:
+    key = name_key(name or "")
+    return next((value for known, value in values.items() if name_key(known) == key), None)
+
+
+Name = Annotated[str, Field(max_length=200), AfterValidator(_name)]
+Key = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,47}$")]
+
+
+class Decay(Record):
+    """Points are multiplied by max(`floor`, `rate` ^ age in years)."""
+
+    rate: Share = 1
+    floor: Share = 0
+    by: Literal["year", "day"] = "year"
+
+    def describe(self) -> str:
+        if self.rate == 1:
+            return "Points keep their value for ever."
+        age = "the list's calendar year minus the event's"
+        if self.by == "day":
+            age = "the time from the event to the list's date, in years, counted by the day"
+        return f"Points are multiplied by max({self.floor:g}, {self.rate:g} ^ age). Age is {age}."
+
+
+class Table(Record):
+    """A key of `places` is the last place that earns its points."""
+
+    places: Annotated[dict[Annotated[int, Field(ge=1)], Amount], Field(min_length=1)]
+    below: Amount = 0
+
+    def points(self, place: int) -> float:
+        last = min((last for last in self.places if last >= place), default=None)
+        return self.below if last is None else self.places[last]
+
+    def describe(self, weight: float) -> str:
+        steps, first = [], 1
+        for last, points in sorted(self.places.items()):
+            steps.append(f"{first if first == last else f'{first}–{last}'}: {points:g}")
+            first = last + 1
+        times = "" if weight == 1 else f", times {weight:g}"
+        return f"Points by place ({'; '.join(steps)}; below: {self.below:g}){times}."
+
+
+class Source(Record):
+    title: str = ""
+    weight: Weight = 1
+    home: Switch = True  # its entrants are from the list's country unless stated otherwise
+
+
+class SeriesSource(Source):
+    series: Annotated[tuple[Name, ...], Field(min_length=1)]
+
+
+class TableSource(SeriesSource):
+    kind: Literal["table"]
+    table: str
+    tiers: Annotated[dict[Name, Weight], AfterValidator(_by_the_name_rule)] = {}
+
+    def tier_weight(self, tier: str | None) -> float | None:
+        """None: the source has tiers, and this is none of them."""
+        return _look_up(self.tiers, tier) if self.tiers else 1.0
+
+
+class FieldSource(SeriesSource):
+    kind: Literal["field"]
+    first: Amount
+
+
+class MatchSource(SeriesSource):
+    kind: Literal["matches"]
+    win: Amount
+    knockout: Annotated[dict[Name, Amount], AfterValidator(_by_the_name_rule)] = {}  # by series
+
+    @model_validator(mode="after")
+    def _knockouts_are_of_its_series(self) -> Self:
+        for name in self.knockout:
+            if name_key(name) not in map(name_key, self.series):
+                raise ValueError(f"knockout.{name} is not in series. {_advice(name, self.series)}")
+        return self
+
+    def knockout_win(self, series: str) -> float | None:
+        return _look_up(self.knockout, series)
+
+
+class BgaSource(Source):
+    kind: Literal["bga"]
+    peak: Amount
+    current: Amount
+    min_games: Count
+    half_life_days: Positive
+
+
+AnySource = TableSource | FieldSource | MatchSource | BgaSource
+_KINDS: dict[str, type[AnySource]] = {
+    "table": TableSource,
+    "field": FieldSource,
+    "matches": MatchSource,
+    "bga": BgaSource,
+}
+
+
+def _of_its_kind(value: Any) -> Any:
+    """Pydantic's tagged union would put the tag into the dotted name of every mistake."""
+    if isinstance(value, Source):
+        return value
+    kind = value.get("kind") if isinstance(value, dict) else None
+    if not isinstance(kind, str) or kind not in _KINDS:
+        raise ValueError(f"should be a source of this rulebook, or a new one of a kind: {', '.join(_KINDS)}")
+    return _KINDS[kind].model_validate(value)
+
+
+def _advice(word: str, choices: Iterable[str]) -> str:
+    return did_you_mean(word, choices).removesuffix(".")
+
+
+class PointsRulebook(Rulebook):
+    family: ClassVar[Literal["rating", "points"]] = "points"
+
+    model: Literal["points"]
+    note: str = ""  # opens the description; says whose rules these are
+    base: Rating = 0
+    countries: tuple[Country, ...] = ()  # whose players are listed; none: everybody is
+    decay: Decay = Decay()
+    tables: dict[Key, Table] = {}
+    sources: Annotated[dict[Key, Annotated[AnySource, BeforeValidator(_of_its_kind)]], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _sources_fit_together(self) -> Self:
+        owners: dict[str, str] = {}
+        for key, source in self.sources.items():
+            if isinstance(source, TableSource) and source.table not in self.tables:
+                advice = _advice(source.table, self.tables) if self.tables else "Add it under tables"
+                raise ValueError(f"sources.{key}.table: there is no table {source.table!r}. {advice}")
+            for series in source.series if isinstance(source, SeriesSource) else ():
+                if (owner := owners.setdefault(name_key(series), key)) != key:
+                    raise ValueError(f"the series {series} is in sources.{owner} and sources.{key}; keep one")
+        if sum(isinstance(source, BgaSource) for source in self.sources.values()) > 1:
+            raise ValueError("there should be at most one source of kind bga")
+        return self
+
+    def source_of(self, series: str | None) -> tuple[str, SeriesSource | None]:
+        """The source that counts a series, with its key."""
+        wanted = name_key(series or "")
+        for key, source in self.sources.items():
+            if isinstance(source, SeriesSource) and wanted in map(name_key, source.series):
+                return key, source
+        return "", None
+
+    def bga_source(self) -> tuple[str, BgaSource | None]:
+        found = ((key, source) for key, source in self.sources.items() if isinstance(source, BgaSource))
+        return next(found, ("", None))
+
+    def title_of(self, key: str) -> str:
+        return self.sources[key].title or key
+
+    def method_of(self, key: str) -> str:
+        """How a source is computed, in a sentence or two."""
+        source = self.sources[key]
+        if isinstance(source, TableSource):
+            tiers = listing(f"{weight:g} in {tier}" for tier, weight in source.tiers.items())
+            by_tier = f" Places count within a tier, times {tiers}." if source.tiers else ""
+            return self.tables[source.table].describe(source.weight) + by_tier
+        if isinstance(source, FieldSource):
+            times = "" if source.weight == 1 else f"{source.weight:g} × "
+            return f"{times}{source.first:g} × (field − place) / (field − 1). A field of one gives 0."
+        if isinstance(source, MatchSource):
+            wins = listing(f"{source.weight * win:g} in {series}" for series, win in source.knockout.items())
+            knockout = f"; in the knock-out {wins}" if source.knockout else ""
+            return f"{source.weight * source.win:g} for a won match{knockout}."
+        return (
+            f"Peak Elo gives 0 to {source.weight * source.peak:g} and current Elo 0 to "
+            f"{source.weight * source.current:g}, each scaled from the lowest to the highest among listed "
+            f"players with at least {source.min_games} rated games. The current part is multiplied by "
+            f"0.5 ^ (days since the last game / {source.half_life_days:g}). Fewer games or no spread: 0."
+        )
+
+    def describe(self) -> Description:
+        rating = [
+            f"The rating is {self.base:g} plus the points of all sources. Nothing dated after the list's "
+            "date counts. A shared place earns its full points, and equal totals share a rank."
+        ]
+        sources = [
+            f"{self.title_of(key)}{_series_in(source)}: {self.method_of(key)}"
+            for key, source in self.sources.items()
+        ]
+        key, bga = self.bga_source()
+        decay = [self.decay.describe(), *([f"This does not apply to {self.title_of(key)}."] if bga else [])]
+        opening: Description = [("These rules", [self.note])] if self.note else []
+        return [
+            *opening,
+            ("The rating", rating),
+            ("Sources", sources),
+            ("Decay", decay),
+            ("Who is listed", self._describe_listing()),
+        ]
+
+    def _describe_listing(self) -> list[str]:
+        if not self.countries:
+            return ["Everybody with a result in one of the sources is listed, even without points."]
+        homes = [self.title_of(key) for key, source in self.sources.items() if source.home]
+        presumed = f"members, and players with a result in {listing(homes)}," if homes else "members"
+        return [
+            f"Every player from {' or '.join(self.countries)} with a result in one of the sources is listed, "
+            "even without points. A foreigner keeps the place, and nobody moves up.",
+            "The roster's country holds, and else the latest one stated in results. With neither, "
+            f"{presumed} count as from {self.countries[0]}.",
+        ]
+
+
+def _series_in(source: Source) -> str:
+    return f" ({', '.join(source.series)})" if isinstance(source, SeriesSource) else ""
