@@ -190,7 +190,9 @@ class PlayerRenamed(IdentityDecision):
 
 
 class PlayerAnonymised(IdentityDecision):
-    player: int
+    players: tuple[
+        int, ...
+    ]  # the player, then the ids merged into them, which stay hidden if they part again
 
 
 class DecisionUndone(IdentityDecision):

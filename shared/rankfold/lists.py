@@ -1,10 +1,13 @@
 """How a list is set up: its rulebooks through time, and when it is published."""
 
 import datetime as dt
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from rankfold.rulebooks import Rulebook
+from rankfold import facts
+from rankfold.rulebooks import Rulebook, parse_rulebook
 
 Publishing = Literal["change", "nightly", "manual"]
 
@@ -30,5 +33,39 @@ class ListSetup:
         """The list whose adjustments apply."""
         return self.shadows or self.name
 
+    @property
+    def family(self) -> str:
+        return self.eras[0].rulebook.family
+
+    @property
+    def hash(self) -> str:
+        """The rulebook's hash or, where rules changed on a date, a hash of all of them with their dates."""
+        if len(self.eras) == 1:
+            return self.eras[0].rulebook.hash
+        eras = " ".join(f"{era.since}:{era.rulebook.hash}" for era in self.eras)
+        return hashlib.sha256(eras.encode()).hexdigest()
+
     def rulebook_on(self, day: dt.date) -> Rulebook:
         return next(era.rulebook for era in reversed(self.eras) if era.since is None or era.since <= day)
+
+    def adopting(self, rulebook: Rulebook, since: dt.date | None) -> "ListSetup":
+        """From `since` onward, or for all history, this rulebook replaces whatever applied."""
+        earlier = [era for era in self.eras if since and (era.since is None or era.since < since)]
+        return replace(self, eras=(*earlier, Era(since, rulebook)))
+
+
+def list_setups(decisions: Iterable[facts.Decision]) -> dict[str, ListSetup]:
+    lists: dict[str, ListSetup] = {}
+    for decision in decisions:
+        match decision:
+            case facts.ListAdded(list=name):
+                setup = ListSetup.under(parse_rulebook(decision.rulebook), name)
+                lists[name] = replace(setup, shadows=decision.shadows)
+            case facts.ListDropped(list=name):
+                lists.pop(name, None)
+            case facts.RulebookAdopted(list=name) if name in lists:
+                lists[name] = lists[name].adopting(parse_rulebook(decision.rulebook), decision.since)
+                lists.pop(decision.shadow or "", None)
+            case facts.PublishingChosen(list=name) if name in lists:
+                lists[name] = replace(lists[name], publishing=decision.publishing)
+    return {name: setup for name, setup in lists.items() if setup.official in lists}

@@ -29,6 +29,7 @@ class Link(Record):
     """The player behind each entrant of an event."""
 
     players: list[int]  # before merges
+    submission: int  # the position of the submission that brought the event
     counted: bool = True
     combined: Event | None = None  # with `copies`: what all the files of this tournament know together
     copies: tuple[str, ...] = ()

@@ -1,0 +1,220 @@
+"""Whether two events are one, told by their games, and where they disagree."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz
+
+from rankfold.events import Entrant, Event, GameRecorded
+from rankfold.names import name_key, name_words
+
+DAYS_APART = 3  # sources date a weekend by its first day, its last, or the day of the report
+FEW_GAMES = 3  # below this, equal games are no evidence unless the day is equal too
+SHARED_PAIRINGS = 0.7
+SHARED_RESULTS = 0.7  # the same pairings with other results are a rematch
+SIMILAR_NAME = 80
+UNRELATED_NAME = 50
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """How a copy maps onto the event that is kept."""
+
+    entrants: dict[int, int]
+    games: dict[int, int]
+    differences: list[tuple[int | None, str]]  # the kept event's game, if it is about one, and what differs
+    unconfirmed: frozenset[int]  # kept games that the copy contradicts by lacking them
+    contested: frozenset[int]  # the copy's games that the kept event contradicts by lacking them
+
+
+def pairings(event: Event) -> frozenset[int]:
+    """A fingerprint that survives swapped and cut names, to pass over most events at a glance."""
+    keys = [name_key(name) for name in event.entrants.column("name")]
+    pairs = list(zip(event.games.column("first"), event.games.column("second"), strict=True))
+    forms = ([hash(key[:4]) for key in keys], [hash("".join(sorted(key))) for key in keys])
+    return frozenset(form[first] ^ form[second] for form in forms for first, second in pairs)
+
+
+def compare(kept: Event, copy: Event) -> Likeness | None:
+    if not _could_be_one(kept, copy):
+        return None
+    entrants = _match_entrants(kept, copy)
+    games = _match_games(kept, copy, entrants)
+    pairs = [
+        (kept.games[own], aligned(copy.games[other], kept.games[own], entrants))
+        for other, own in games.items()
+    ]
+    if not _same_games(kept, copy, pairs):
+        return None
+    differences: list[tuple[int | None, str]] = [
+        (own, f"{_title(kept, kept.games[own])}: {difference}")
+        for other, own in games.items()
+        if (difference := _difference(kept, copy, kept.games[own], copy.games[other], entrants))
+    ]
+    unconfirmed = _contradicted(
+        kept, copy, set(games.values()), {own: other for other, own in entrants.items()}
+    )
+    contested = _contradicted(copy, kept, set(games), entrants)
+    differences += [(at, f"{_title(kept, kept.games[at])}: only in the counted file") for at in unconfirmed]
+    differences += [(None, f"{_title(copy, copy.games[at])}: only in the held file") for at in contested]
+    differences += [
+        (
+            None,
+            f"the games of {kept.entrants[own].name} are those of {copy.entrants[other].name} in the held file",
+        )
+        for other, own in entrants.items()
+        if _unrelated(kept.entrants[own], copy.entrants[other])
+    ]
+    return Likeness(entrants, games, differences, frozenset(unconfirmed), frozenset(contested))
+
+
+def aligned(game: GameRecorded, model: GameRecorded, entrants: dict[int, int]) -> GameRecorded:
+    """A copy's game with the kept event's entrants, seen from the same side as the model."""
+    score = game.score if entrants[game.first] == model.first else 1 - game.score
+    return game._replace(first=model.first, second=model.second, score=score)
+
+
+def _could_be_one(kept: Event, copy: Event) -> bool:
+    if kept.kind != copy.kind or not (kept.games and copy.games):
+        return False
+    if kept.kind != "tournament":
+        return (kept.date, kept.name, kept.series) == (copy.date, copy.name, copy.series)
+    stated = ((kept.code, copy.code), (kept.board, copy.board))
+    return not any(one and other and one != other for one, other in stated)
+
+
+def _same_games(kept: Event, copy: Event, pairs: list[tuple[GameRecorded, GameRecorded]]) -> bool:
+    fewest = min(len(kept.games), len(copy.games))
+    agreeing = sum(own.score == other.score for own, other in pairs)
+    if kept.kind != "tournament":
+        # A list of games that has grown since it was last sent.
+        return agreeing == fewest and (fewest >= FEW_GAMES or bool(kept.name))
+    if fewest < FEW_GAMES or len(kept.entrants) == 2:
+        return kept.date == copy.date and agreeing == len(kept.games) == len(copy.games)
+    in_step = sum(own.round == other.round or not (own.round and other.round) for own, other in pairs)
+    return in_step >= SHARED_PAIRINGS * fewest and agreeing >= int(SHARED_RESULTS * len(pairs))
+
+
+def _similarity(one: Entrant, other: Entrant) -> float:
+    first, second = name_key(one.name), name_key(other.name)
+    if not (first and second):
+        return 0
+    reordered = fuzz.ratio("".join(sorted(name_words(one.name))), "".join(sorted(name_words(other.name))))
+    cut = SIMILAR_NAME if first.startswith(second) or second.startswith(first) else 0
+    return max(fuzz.ratio(first, second), reordered, cut)
+
+
+def _unrelated(one: Entrant, other: Entrant) -> bool:
+    named = name_key(one.name) and name_key(other.name)
+    return bool(named) and not (one.pin and one.pin == other.pin) and _similarity(one, other) < UNRELATED_NAME
+
+
+def _match_entrants(kept: Event, copy: Event) -> dict[int, int]:
+    """By PIN, by name, by a similar name, and last by whom they played in each round."""
+    own, others = dict(enumerate(kept.entrants)), dict(enumerate(copy.entrants))
+    matched: dict[int, int] = {}
+
+    def match(other: int, at: int) -> None:
+        if other in others and at in own:
+            matched[other] = at
+            del others[other], own[at]
+
+    for label in (lambda entrant: entrant.pin, lambda entrant: name_key(entrant.name)):
+        mine, theirs = ({at: label(found) for at, found in side.items()} for side in (own, others))
+        uses = Counter([*mine.values(), *theirs.values()])
+        places = {value: at for at, value in mine.items() if value and uses[value] == 2}
+        for other, value in theirs.items():
+            match(other, places.get(value, -1))
+    for (other, at), votes in _votes_by_opponents(kept, copy, matched).most_common():
+        if (
+            other in others
+            and at in own
+            and (votes > 1 or _similarity(own[at], others[other]) >= UNRELATED_NAME)
+        ):
+            match(other, at)
+    similar = [(_similarity(a, b), other, at) for at, a in own.items() for other, b in others.items()]
+    for similarity, other, at in sorted(similar, key=lambda found: -found[0]):
+        if similarity >= SIMILAR_NAME:
+            match(other, at)
+    for (other, at), _ in _votes_by_opponents(kept, copy, matched).most_common():
+        match(other, at)
+    return matched
+
+
+def _votes_by_opponents(kept: Event, copy: Event, matched: dict[int, int]) -> Counter[tuple[int, int]]:
+    opponents = {
+        (game.round, player): opponent
+        for game in kept.games
+        for player, opponent in ((game.first, game.second), (game.second, game.first))
+    }
+    return Counter(
+        (opponent, opponents[game.round, matched[player]])
+        for game in copy.games
+        for player, opponent in ((game.first, game.second), (game.second, game.first))
+        if game.round and opponent not in matched and (game.round, matched.get(player, -1)) in opponents
+    )
+
+
+def _match_games(kept: Event, copy: Event, entrants: dict[int, int]) -> dict[int, int]:
+    """A pair that met twice is matched by round first, then in order."""
+    meetings: dict[frozenset[int | None], list[tuple[int, int]]] = defaultdict(list)
+    for at, game in enumerate(kept.games):
+        meetings[frozenset((game.first, game.second))].append((at, game.round))
+    matched: dict[int, int] = {}
+    for by_round in (True, False):
+        for other, game in enumerate(copy.games):
+            left = meetings[frozenset((entrants.get(game.first), entrants.get(game.second)))]
+            fitting = [meeting for meeting in left if not by_round or meeting[1] == game.round]
+            if fitting and other not in matched:
+                matched[other] = fitting[0][0]
+                left.remove(fitting[0])
+    return matched
+
+
+def _difference(
+    kept: Event, copy: Event, own: GameRecorded, other: GameRecorded, entrants: dict[int, int]
+) -> str:
+    if own.forfeit or other.forfeit:
+        return ""
+    score = aligned(other, own, entrants).score
+    if score != own.score:
+        return f"{_outcome(kept, own, own.score)} in the counted file, {_outcome(kept, own, score)} in the held one"
+    if not (kept.shows_handicaps and copy.shows_handicaps):
+        return ""
+    if own.handicap != other.handicap:
+        return f"{own.handicap} stones in the counted file, {other.handicap} in the held one"
+    return (
+        "the files give the stones to different players"
+        if own.handicap and entrants[other.first] != own.first
+        else ""
+    )
+
+
+def _contradicted(event: Event, witness: Event, matched: set[int], entrants: dict[int, int]) -> list[int]:
+    """Played games that the witness should have and lacks. It may be an excerpt, or written mid-round."""
+    if event.kind != "tournament":
+        return []
+    busy = {(game.round, player) for game in witness.games for player in (game.first, game.second)}
+    finished_rounds = max(witness.games.column("round")) - (witness.code is None)
+
+    def contradicted(game: GameRecorded) -> bool:
+        players = [entrants[player] for player in (game.first, game.second) if player in entrants]
+        elsewhere = any((game.round, player) in busy for player in players)
+        return elsewhere or (len(players) == 2 and game.round <= finished_rounds)
+
+    return [
+        at
+        for at, game in enumerate(event.games)
+        if at not in matched and game.round and not game.forfeit and contradicted(game)
+    ]
+
+
+def _title(event: Event, game: GameRecorded) -> str:
+    pair = f"{event.entrants[game.first].name} against {event.entrants[game.second].name}"
+    return f"round {game.round}, {pair}" if game.round else pair
+
+
+def _outcome(event: Event, game: GameRecorded, score: float) -> str:
+    if score == 0.5:
+        return "jigo"
+    return f"{event.entrants[game.first if score > 0.5 else game.second].name} won"

@@ -1,0 +1,147 @@
+"""From what was recorded and decided to what counts."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from rankfold import facts
+from rankfold.events import Event, GameRecorded
+from rankfold.players import NOBODY
+from rankfold.results import Adjustment, CountedEvent, Membership, Results
+from rankfold.rows import Rows
+
+if TYPE_CHECKING:
+    from rankfold.ledger import Ledger
+
+Correction = facts.GameCorrected | facts.EventCorrected
+_CORRECTIONS: tuple[type[Correction], ...] = (facts.GameCorrected, facts.EventCorrected)
+
+
+@dataclass
+class Recount:
+    """The last count of a line of ledgers, with what each event was made from, to be reused if equal."""
+
+    events: dict[str, tuple[tuple[Any, ...], CountedEvent]] = field(default_factory=dict)
+
+
+def count(ledger: "Ledger", recount: Recount) -> Results:
+    merged = {player.id: player.merged_into for player in ledger.players.values() if player.merged_into}
+    corrections: dict[str, list[Correction]] = defaultdict(list)
+    for _, correction in ledger.decided(*_CORRECTIONS):
+        corrections[correction.event].append(correction)
+    repeats = _repeated_games(ledger, corrections)
+
+    earlier, events = recount.events, {}
+    for ref, link in ledger.links.items():
+        if not link.counted:
+            continue
+        players = link.players
+        if merged and not merged.keys().isdisjoint(players):
+            players = [merged.get(player, player) for player in players]
+        recorded = link.combined or ledger.events[ref]
+        made_from = (recorded, players, link.submission, corrections.get(ref), repeats.get(ref))
+        if ref in earlier and earlier[ref][0] == made_from:
+            events[ref] = earlier[ref]
+            continue
+        event = corrected(recorded, [*corrections.get(ref, ()), *repeats.get(ref, ())])
+        source = ledger.submissions[link.submission].submission.filename
+        events[ref] = (made_from, CountedEvent(ref, event, players, source, link.submission))
+    recount.events = events
+
+    counted = sorted((found for _, found in events.values()), key=_order_of_play)
+    rosters = [found for found in counted if found.event.kind == "roster"]
+    return Results(
+        events=[found for found in counted if found.event.kind != "roster"],
+        players=ledger.players,
+        members=_members(rosters, ledger),
+        adjustments=_adjustments(ledger),
+    )
+
+
+def _order_of_play(counted: CountedEvent) -> tuple[dt.date, str, str]:
+    return counted.event.date, counted.event.name, counted.ref
+
+
+def corrected(event: Event, corrections: Sequence[Correction]) -> Event:
+    if not corrections:
+        return event
+    games, ranks = list(event.games), list(event.entrants.column("rank"))
+    changes: dict[str, Any] = {}
+    for correction in corrections:
+        if isinstance(correction, facts.GameCorrected):
+            # A game that only a withdrawn copy knew is gone, and its correction with it.
+            if correction.game < len(games):
+                games[correction.game] = corrected_game(games[correction.game], correction)
+            continue
+        changes |= correction.model_dump(include={"date", "name", "event_class", "board"}, exclude_none=True)
+        ranks = [correction.ranks.get(entrant, rank) for entrant, rank in enumerate(ranks)]
+    if "date" in changes:
+        changes["dated_by"] = "sender"
+    changes |= {"games": Rows.of(GameRecorded, games), "entrants": event.entrants.with_columns(rank=ranks)}
+    return event.model_copy(update=changes)
+
+
+def corrected_game(game: GameRecorded, correction: facts.GameCorrected) -> GameRecorded:
+    if correction.swap_colours:
+        game = game._replace(first=game.second, second=game.first, score=1 - game.score)
+    values = correction.model_dump(include={"score", "handicap", "forfeit", "void"}, exclude_none=True)
+    return game._replace(**values)
+
+
+def _repeated_games(
+    ledger: "Ledger", corrections: dict[str, list[Correction]]
+) -> dict[str, list[Correction]]:
+    """Void all but one telling of each game that has a ref: a corrected one, else the latest."""
+    tellings = []
+    for ref, link in ledger.links.items():
+        refs = ledger.events[ref].games.columns.get("ref") if link.counted else None
+        if refs:
+            mended = {
+                found.game for found in corrections.get(ref, ()) if isinstance(found, facts.GameCorrected)
+            }
+            tellings += [
+                (at in mended, link.submission, ref, at, game) for at, game in enumerate(refs) if game
+            ]
+    seen: set[str] = set()
+    repeats: dict[str, list[Correction]] = defaultdict(list)
+    for _, _, ref, at, game in sorted(tellings, reverse=True):
+        if game in seen:
+            repeats[ref].append(facts.GameCorrected(event=ref, game=at, void=True))
+        seen.add(game)
+    return repeats
+
+
+def _members(rosters: Sequence[CountedEvent], ledger: "Ledger") -> dict[int, list[Membership]]:
+    """A later roster's row replaces the row with the same first day, and keeps what it leaves blank."""
+    periods: dict[int, dict[dt.date | None, Membership]] = defaultdict(dict)
+    for roster in sorted(rosters, key=lambda found: found.position):
+        entrants = list(roster.event.entrants)
+        for row in roster.event.members:
+            player, entrant = roster.players[row.entrant], entrants[row.entrant]
+            if player == NOBODY:
+                continue
+            old = periods[player].get(row.since, Membership())
+            estimated = row.rating is not None or entrant.rank is not None
+            estimate = (row.rating, entrant.rank) if estimated else (old.rating, old.rank)
+            periods[player][row.since] = Membership(
+                row.since, row.until, *estimate, entrant.club or old.club, entrant.country or old.country
+            )
+    for _, left in ledger.decided(facts.MemberLeft):
+        own = periods.get(ledger.player(left.player).id, {})
+        own.update({since: p._replace(until=left.date) for since, p in own.items() if p.covers(left.date)})
+    return {
+        player: sorted(own.values(), key=lambda period: period.since or dt.date.min)
+        for player, own in periods.items()
+    }
+
+
+def _adjustments(ledger: "Ledger") -> list[Adjustment]:
+    approved = {answer.request: answer.approved for _, answer in ledger.decided(facts.AdjustmentAnswered)}
+    adjustments = [
+        Adjustment(decision.list, ledger.player(decision.player).id, decision.date, decision.rating, at)
+        for at, decision in ledger.decided(facts.RatingAdjusted)
+        if not decision.needs_approval or approved.get(at)
+    ]
+    return sorted(adjustments, key=lambda adjustment: (adjustment.date, adjustment.decision))
