@@ -19,7 +19,7 @@ Correction = facts.GameCorrected | facts.EventCorrected
 _CORRECTIONS: tuple[type[Correction], ...] = (facts.GameCorrected, facts.EventCorrected)
 
 
-@dataclass
+@dataclass(eq=False)
 class Recount:
     """The last count of a line of ledgers, with what each event was made from, to be reused if equal."""
 

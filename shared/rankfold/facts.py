@@ -6,7 +6,7 @@ from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import orjson
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, PlainSerializer, PlainValidator
 
 from rankfold.events import Event, EventClass
 from rankfold.players import Dispute, Link, Player
@@ -62,6 +62,8 @@ class ResultsRecorded(Fact):
 
 class Decision(Fact):
     concerns_identity: ClassVar[bool] = False
+
+    request_id: str | None = None  # the sender's idempotency key: a retry finds this decision
 
 
 class IdentityDecision(Decision):
@@ -272,3 +274,16 @@ def decode_fact(kind: str, version: int, body: bytes) -> Fact:
 def encode_fact(fact: Fact) -> bytes:
     """Defaults are left out, so the default of a released field can never change."""
     return fact.__pydantic_serializer__.to_json(fact, exclude_defaults=True)
+
+
+def _unwrap(value: Any) -> Fact:
+    return value if isinstance(value, Fact) else decode_fact(value[0], value[1], value[2].encode())
+
+
+def _wrap(fact: Fact) -> tuple[str, int, str]:
+    return type(fact).__name__, fact.version, encode_fact(fact).decode()
+
+
+AnyFact = Annotated[Fact, PlainValidator(_unwrap), PlainSerializer(_wrap)]
+"""A fact inside other JSON, with its kind and version, so that it is upgraded on read like any other."""
+AnyDecision = Annotated[Decision, PlainValidator(_unwrap), PlainSerializer(_wrap)]

@@ -31,16 +31,17 @@ class Ledger:
     awaiting: int = 0  # the last position that identity has to answer
     identified: int = 0  # the last position that it has answered
 
+    heads: dict[str, int] = field(default_factory=dict)  # each author's last position
     submissions: dict[int, ResultsRecorded] = field(default_factory=dict)  # by position, without events
     events: dict[str, Event] = field(default_factory=dict)  # by ref, as first recorded
-    decisions: dict[int, Decision] = field(default_factory=dict)  # by position
+    decisions: dict[int, facts.AnyDecision] = field(default_factory=dict)  # by position
     answers: dict[int, int] = field(default_factory=dict)  # position of identity's fact: its `through`
     links: dict[str, Link] = field(default_factory=dict)
     disputes: dict[str, Dispute] = field(default_factory=dict)
     players: dict[int, Player] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._recount = Recount()
+        self.lineage = Recount()  # shared by all ledgers that follow from this one
 
     @classmethod
     def fold(cls, log: Iterable[Logged]) -> Self:
@@ -49,10 +50,10 @@ class Ledger:
     def after(self, log: Iterable[Logged]) -> Self:
         values: dict[str, Any] = {column.name: getattr(self, column.name) for column in fields(self)}
         ledger = type(self)(**{name: v.copy() if isinstance(v, dict) else v for name, v in values.items()})
-        ledger._recount = self._recount
+        ledger.lineage = self.lineage
         for position, fact in log:
             ledger._apply(position, fact)
-            ledger.position = position
+            ledger.position = ledger.heads[fact.author] = position
         return ledger
 
     def supposing(self, *further: Fact) -> Self:
@@ -128,6 +129,10 @@ class Ledger:
         latest = self.latest_by_key.values()
         return sorted(at for at in latest if self.submissions[at].submission.id not in withdrawn)
 
+    def submission_ids(self, after: int, through: int) -> list[str]:
+        """For the logs: which submissions lie between two positions."""
+        return [found.submission.id for at, found in self.submissions.items() if after < at <= through]
+
     def player(self, player_id: int) -> Player:
         """The player who has this id now, or into whom it was merged."""
         if player_id not in self.players:
@@ -137,7 +142,7 @@ class Ledger:
 
     @cached_property
     def results(self) -> Results:
-        return count(self, self._recount)
+        return count(self, self.lineage)
 
     @cached_property
     def counted(self) -> dict[str, CountedEvent]:

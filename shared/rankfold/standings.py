@@ -61,3 +61,11 @@ def list_entry(rank: int, row: Standing, player: Player, *, graded: bool) -> dic
     if row.points is not None:
         entry["points"] = row.points
     return entry
+
+
+def ranks(standings: Iterable[Standing]) -> dict[int, tuple[int, float]]:
+    """Each player's rank and rating, where the order among equals does not matter."""
+    ratings = {row.player: row.rating for row in standings}
+    best_first = sorted((round(rating, TIE_DECIMALS) for rating in ratings.values()), reverse=True)
+    first_place = {rating: place for place, rating in reversed(list(enumerate(best_first, start=1)))}
+    return {player: (first_place[round(rating, TIE_DECIMALS)], rating) for player, rating in ratings.items()}

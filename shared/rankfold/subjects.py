@@ -26,6 +26,11 @@ def log_part(community: str, author: str) -> str:
     return f"{log(community, author)}.part"
 
 
+def appended(community: str) -> str:
+    """A hint that the log has grown. Losing it only costs time, since the log is also polled."""
+    return f"rankfold.appended.{community}"
+
+
 def ask(service: str, community: str) -> str:
     """Request and reply between services; one worker that holds the community answers."""
     return f"rankfold.ask.{service}.{community}"

@@ -1,0 +1,3 @@
+from rankfold_identity.service import main
+
+main()

@@ -1,0 +1,3 @@
+from rankfold_ingest.service import main
+
+main()

@@ -1,0 +1,3 @@
+from rankfold_publisher.service import main
+
+main()

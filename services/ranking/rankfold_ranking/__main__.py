@@ -1,0 +1,3 @@
+from rankfold_ranking.service import main
+
+main()

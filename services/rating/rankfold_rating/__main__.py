@@ -1,0 +1,3 @@
+from rankfold_rating.service import main
+
+main()

@@ -1,0 +1,23 @@
+"""Liveness and readiness, on every service."""
+
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from rankfold.runtime.service import Service
+
+
+def add_probes(application: Starlette, service: Service[Any]) -> None:
+    async def live(_: Request) -> Response:
+        return JSONResponse({"service": service.name})
+
+    async def ready(_: Request) -> Response:
+        status = service.status()
+        cause = status.damage or status.trouble or (None if status.ready else "catching up with the log")
+        return JSONResponse({"ready": status.ready, "cause": cause}, 200 if status.ready else 503)
+
+    # First, or a page's `/{community}` would take them.
+    application.router.routes[:0] = [Route("/livez", live), Route("/readyz", ready)]
