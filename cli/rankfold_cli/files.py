@@ -1,0 +1,124 @@
+"""The files that a command is given, and the options that say how to read them."""
+
+import datetime as dt
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO
+
+import typer
+from pydantic import ValidationError
+
+from rankfold.problems import Refused
+from rankfold_cli.output import problem_line, say
+from rankfold_ingest.readers import MAX_BYTES, Reading, ReadOptions, read
+
+STANDARD_INPUT = "-"
+# What operating systems and office programs leave in a folder, beside hidden files.
+_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+def _option(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel="Reading the files")
+
+
+FilesArgument = Annotated[
+    list[Path], typer.Argument(metavar="FILE...", help="Files, folders, or - for standard input.")
+]
+DateOption = Annotated[str | None, _option("--date", "YYYY-MM-DD", "The day of play, where a file has none.")]
+EventOption = Annotated[str | None, _option("--event", "NAME", "The event's name, where a file has none.")]
+ClassOption = Annotated[str | None, _option("--class", "A|B|C|D", "The class, where a file has none.")]
+BoardOption = Annotated[int | None, _option("--board", "SIZE", "The board size, where a file has none.")]
+SeriesOption = Annotated[str | None, _option("--series", "NAME", "The series, where a table has none.")]
+PlayerOption = Annotated[str | None, _option("--player", "ID", "Whose Board Game Arena history a page is.")]
+DateOrderOption = Annotated[str | None, _option("--date-order", "dmy|mdy", "How to read 03/04/2026.")]
+DecimalOption = Annotated[str | None, _option("--decimal", "point|comma", "How to read 1.500 or 1,500.")]
+EncodingOption = Annotated[
+    str | None, _option("--encoding", "NAME", "The code page of text that is not UTF-8.")
+]
+StrictOption = Annotated[
+    bool,
+    typer.Option("--strict", help="Refuse a file for its warnings too.", rich_help_panel="Reading the files"),
+]
+
+
+def read_options(**given: Any) -> ReadOptions:
+    """Takes the values of the options above, by the names of `ReadOptions`. A bad one is wrong usage."""
+    given.setdefault("today", dt.datetime.now().astimezone().date())
+    if given.get("event_class"):
+        given["event_class"] = given["event_class"].upper()
+    if isinstance(given.get("date"), str):
+        given["date"] = _day(given["date"], given.get("date_order"))
+    try:
+        return ReadOptions(**given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        option = str(fault["loc"][0]).removeprefix("event_").replace("_", "-")
+        raise typer.BadParameter(
+            fault["msg"].removeprefix("Value error, "), param_hint=f"--{option}"
+        ) from None
+
+
+def _day(text: str, order: Any) -> dt.date:
+    from rankfold_ingest.readers.dates import parse_date
+
+    try:
+        return parse_date(text, order)
+    except ValueError as error:
+        raise typer.BadParameter(f"{text} {error}", param_hint="--date") from None
+
+
+def gather(paths: Iterable[Path | str]) -> Iterator[tuple[str, bytes]]:
+    """Each file's name and content. A folder gives its files at any depth, by name, except hidden ones."""
+    for path in map(Path, paths):
+        if str(path) == STANDARD_INPUT:
+            yield "stdin", _content("stdin", sys.stdin.buffer)
+            continue
+        try:
+            files = list(_files_in(path)) if path.is_dir() else [path]
+            if not files:
+                raise Refused(f"the folder {path} holds no files")
+            for file in files:
+                with file.open("rb") as stream:
+                    content = _content(str(file), stream)
+                yield str(file), content
+        except OSError as error:
+            name = error.filename or path
+            raise Refused(f"cannot read {name}: {error.strerror}; check its name and permissions") from None
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for entry in sorted(folder.iterdir()):
+        if entry.name.startswith((".", "~$")) or entry.name.lower() in _LITTER:
+            continue
+        if entry.is_file():
+            yield entry
+        elif entry.is_dir() and not entry.is_symlink():
+            yield from _files_in(entry)
+
+
+def _content(name: str, stream: BinaryIO) -> bytes:
+    too_large = Refused(f"{name} is larger than the limit of {MAX_BYTES:,} bytes; send it in smaller parts")
+    if stream.seekable():
+        start = stream.tell()
+        if stream.seek(0, 2) - start > MAX_BYTES:
+            raise too_large
+        stream.seek(start)
+    content = stream.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise too_large
+    return content
+
+
+def read_files(paths: Iterable[Path | str], options: ReadOptions) -> list[Reading]:
+    """Reads all of them or refuses all of them. Warnings go to standard error."""
+    readings = [reading for name, content in gather(paths) for reading in read(content, name, options)]
+    refused = [reading for reading in readings if reading.refused]
+    if refused:
+        lines = [problem_line(reading.file, problem) for reading in refused for problem in reading.problems]
+        count = "1 file has" if len(refused) == 1 else f"{len(refused)} files have"
+        raise Refused("\n".join([f"{count} errors, so nothing was done", *lines]))
+    for reading in readings:
+        for problem in reading.problems:
+            say(problem_line(reading.file, problem), aside=True)
+    return readings

@@ -1,0 +1,26 @@
+"""The words that people put around their results."""
+
+import re
+
+_CLOSING = re.compile(
+    r"(?:--|_{3,}|(?:(?:with )?(?:best|kind|warm|many) )?(?:regards|wishes|thanks)|thank you|cheers|greetings"
+    r"|sincerely|sent from|(?:met )?(?:\w+e )?groet(?:en|jes)?|mvg|bedankt|(?:bien )?cordialement|amicalement"
+    r"|merci|bien à (?:vous|toi)|(?:meilleures )?salutations)(?![\w-])",
+    re.IGNORECASE,
+)
+_QUOTED = re.compile(r"^(?:> ?)+")
+
+
+def is_closing(line: str) -> bool:
+    """Whether a letter's last words start here."""
+    return bool(_CLOSING.match(line.strip()))
+
+
+def is_decoration(line: str) -> bool:
+    """Blank, a rule, or the fence of a chat's code block."""
+    return not line.strip(' \t\x1a\x00-=_*+|:;,~."') or line.lstrip().startswith("```")
+
+
+def unquoted(line: str) -> str:
+    """A line of a forwarded or answered mail, without its `>`."""
+    return _QUOTED.sub("", line)

@@ -1,0 +1,1 @@
+"""The six tables, from CSV, a workbook or a JSON batch."""

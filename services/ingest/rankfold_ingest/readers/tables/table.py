@@ -1,0 +1,182 @@
+"""A table's cells, parsed a column at a time. A million rows hold few different texts, so each is parsed once."""
+
+import datetime as dt
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress, count, pairwise
+from typing import Any, NamedTuple
+
+from rankfold_ingest.readers.cells import quote, tidy
+from rankfold_ingest.readers.context import Context, over_limit
+from rankfold_ingest.readers.limits import MAX_EVENTS, MAX_ROWS
+from rankfold_ingest.readers.tables.headings import Header
+
+Parser = Callable[[str], Any]
+_TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|totaal|totaux|sum|somme)\b:?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Settled:
+    """A parser that depends on all the texts of its columns, as the order of day and month does."""
+
+    choose: Callable[[set[str], Header, Context], Parser]
+    screen: Parser = str  # raises for a text that no choice would mend
+
+
+class Block(NamedTuple):
+    """Consecutive rows, each as wide as the header, laid end to end."""
+
+    lines: Sequence[int]
+    cells: list[str]
+
+
+class _Fault(NamedTuple):
+    message: str
+
+
+class _Parsed(dict[str, Any]):
+    def __init__(self, parser: Parser) -> None:
+        self.parser = parser
+        self.faults = 0
+
+    def __missing__(self, text: str) -> Any:
+        try:
+            value = self[text] = self.parser(text)
+        except ValueError as error:
+            self.faults += 1
+            return _Fault(f"{quote(text)} {error}" if text.strip() else "is empty; fill it in")
+        return value
+
+
+class Table:
+    """The sound rows, in columns. `line` is one of them."""
+
+    def __init__(self, columns: dict[str, list[Any]]) -> None:
+        self.columns = columns
+
+    def __len__(self) -> int:
+        return len(self.columns["line"])
+
+    def __getitem__(self, name: str) -> list[Any]:
+        """A column that the file lacks is all None."""
+        found = self.columns.get(name)
+        return [None] * len(self) if found is None else found
+
+    def rows(self, *names: str) -> Iterator[tuple[Any, ...]]:
+        return zip(*map(self.__getitem__, names), strict=True)
+
+    def fill(self, name: str, value: Any) -> None:
+        if value:
+            self.columns[name] = [cell or value for cell in self[name]]
+
+    def groups(self, *names: str) -> Iterator["Table"]:
+        """The rows that agree in these columns, in order of first appearance."""
+        numbers: dict[Any, int] = defaultdict(count().__next__)
+        keys = [self.columns[name] for name in names if name in self.columns]
+        group = list(map(numbers.__getitem__, zip(*keys, strict=True))) if keys else [0] * len(self)
+        if len(numbers) > MAX_EVENTS:
+            raise over_limit("events", MAX_EVENTS)
+        columns, together = self.columns, sorted(group)
+        if together != group:
+            order = sorted(range(len(group)), key=group.__getitem__)
+            for name, column in columns.items():
+                columns[name] = list(map(column.__getitem__, order))
+        starts = [0]
+        for number in range(1, len(numbers)):
+            starts.append(together.index(number, starts[-1]))
+        for start, end in pairwise([*starts, len(group)] if group else []):
+            yield Table({name: column[start:end] for name, column in columns.items()})
+
+    def agreed(self, name: str, context: Context) -> Any:
+        """The one value that the rows of an event state in a column."""
+        stated = set(self.columns.get(name, ())) - {None}
+        if len(stated) > 1:
+            lines = {value: line for value, line in reversed(list(self.rows(name, "line"))) if value}
+            (one, first), (other, line) = sorted(lines.items(), key=lambda item: item[1])[:2]
+            context.error(
+                line,
+                f"one event has {name} {other} on {context.place(line)} and {one} on "
+                f"{context.place(first)}; make them agree",
+            )
+        return stated.pop() if stated else None
+
+    @property
+    def date(self) -> dt.date | None:
+        dates = self.columns.get("date")
+        return dates[0] if dates else None
+
+
+def parse_table(
+    header: Header, blocks: Iterable[Block], parsers: Mapping[str, Parser | Settled], context: Context
+) -> Table:
+    chosen = {name: parsers[name] for name in header.positions}
+    shared = {parser: _Parsed(_first_pass(parser)) for parser in chosen.values()}
+    columns: dict[str, list[Any]] = {name: [] for name in (*chosen, "line")}
+    width = len(header.cells)
+    for lines, cells in blocks:
+        context.rows += len(lines)
+        if context.rows > MAX_ROWS:
+            raise over_limit("rows", MAX_ROWS)
+        part: dict[str, Any] = {
+            name: list(map(shared[parser].__getitem__, cells[header.positions[name] :: width]))
+            for name, parser in chosen.items()
+        }
+        part["line"] = lines
+        if any(parsed.faults for parsed in shared.values()):
+            part = _without_faults(part, context, header, cells)
+            for parsed in shared.values():
+                parsed.faults = 0
+        for name, column in part.items():
+            columns[name] += column
+    settled = {name: parser for name, parser in chosen.items() if isinstance(parser, Settled)}
+    for choose in dict.fromkeys(parser.choose for parser in settled.values()):
+        names = [name for name, parser in settled.items() if parser.choose is choose]
+        parsed = _Parsed(choose({text for name in names for text in shared[settled[name]]}, header, context))
+        columns |= {name: list(map(parsed.__getitem__, columns[name])) for name in names}
+        if parsed.faults:
+            columns = _without_faults(columns, context, header, [])
+    return Table(columns)
+
+
+def _first_pass(parser: Parser | Settled) -> Parser:
+    if not isinstance(parser, Settled):
+        return parser
+
+    def screened(text: str) -> str:
+        parser.screen(text)
+        return text
+
+    return screened
+
+
+def _without_faults(
+    columns: dict[str, Any], context: Context, header: Header, cells: list[str]
+) -> dict[str, list[Any]]:
+    width, sound = len(header.cells), []
+    for index, (line, *values) in enumerate(zip(columns["line"], *columns.values(), strict=True)):
+        faults = [(name, value) for name, value in zip(columns, values, strict=True) if type(value) is _Fault]
+        sound.append(not faults)
+        row = cells[index * width : (index + 1) * width]
+        if faults and not (row and _is_aside(row, line, header, context)):
+            for name, fault in faults:
+                context.error(line, f"{name} {fault.message}")
+    return {name: list(compress(column, sound)) for name, column in columns.items()}
+
+
+def _is_aside(row: list[str], line: int, header: Header, context: Context) -> bool:
+    """Whether a row that does not parse is empty, the header again, or a total."""
+    filled = [cell for cell in map(tidy, row) if cell]
+    if not header.line:
+        return False  # an item of a batch is always data
+    if not filled or filled == [cell for cell in map(tidy, header.cells) if cell]:
+        return True
+    if is_total(filled[0]):
+        context.warn(line, "this row of totals was left out")
+        return True
+    return False
+
+
+def is_total(text: str) -> bool:
+    return bool(_TOTAL.fullmatch(text))

@@ -1,0 +1,1 @@
+"""Lists with a row for each player and a cell for each round."""

@@ -1,0 +1,149 @@
+"""From lines of text to the players' rows."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rankfold.ranks import parse_rank
+from rankfold_ingest.readers.cells import quote
+from rankfold_ingest.readers.context import Context, over_limit
+from rankfold_ingest.readers.limits import MAX_COLUMNS, MAX_PLAYERS
+from rankfold_ingest.readers.prose import is_decoration
+from rankfold_ingest.readers.walls.cell import is_game, is_number, parse_cell
+
+_PLACE = re.compile(
+    r"\s*[(=#]?([0-9]{1,5})(?:-[0-9]{1,5})?(?:[.)=:]{1,2}\s*|(?:st|nd|rd|th|e)?\s+)|\s*[-=.\"]\s+"
+)
+_RANK = re.compile(
+    r"(?<!\S)[(\[]?([0-9]{1,2})(?:e|er|ème|ste|de|st|nd|rd|th)?[-. ]? ?(kyu|kyū|dan|pro|[kdp])[.*]?[)\]]?,?(?!\S)",
+    re.IGNORECASE,
+)
+# A rank without its letter, or none at all, shows by the country after it.
+_ODD_RANK = re.compile(r"(?<!\S)([0-9]{1,2}|0[kdKD]|[?-]{1,3})(?=\s+(?:[A-Za-z]{2,3}|--|\?\?)\s)")
+_FIRST_FIGURE = re.compile(r"(?<!\S)(?=[0-9]+(?:[-+=?½.,]\S*)?(?!\S))")
+_PIN = re.compile(r"\|\s*([0-9]*)\s*$")
+_LEAST_DELIMITERS = 4
+
+
+@dataclass
+class Row:
+    line: int
+    text: str  # as written, for messages
+    place: int | None = None
+    name: str = ""  # everything between the place and the rank, with its spacing
+    name_start: int = 0
+    rank: str = ""
+    words: list[str] = field(default_factory=list)  # after the rank
+    fields: list[str] = field(default_factory=list)  # the same with the empty ones, in a delimited row
+    pin: str = ""
+    country: str = ""
+    club: str = ""
+    broken: bool = False  # it keeps its number, so that one mistake gives one error
+
+
+def tabbed(line: str) -> str:
+    """The line with tabs for whichever delimiter it uses."""
+    for delimiter in ";|,":
+        if line.count(delimiter) >= _LEAST_DELIMITERS and line.count("\t") < _LEAST_DELIMITERS:
+            fields = next(csv.reader([line.strip().strip("|")], delimiter=delimiter, skipinitialspace=True))
+            # Decimal commas and a list of names in a sentence are no delimiters.
+            if (
+                delimiter != ","
+                or sum(bool(parse_cell(f) or parse_rank(f) or f.isdigit()) for f in fields) >= 2
+            ):
+                return "\t".join(fields)
+    return line.replace('"', " ") if "\t" in line else line
+
+
+def find_rows(lines: Sequence[str], context: Context, *, bare_kyu: bool = False) -> list[Row]:
+    """No rows, and no problems noted, unless the lines hold a wall list."""
+    lines = [tabbed(line) for line in lines]
+    ranked = any(_RANK.search(line) and _games(line.split()) for line in lines)
+    ranked = ranked or sum(bool(_games(line.split())) for line in lines) < 2
+    rows = {
+        number: _row(number, line, ranked, bare_kyu) for number, line in enumerate(lines, 1) if line.strip()
+    }
+    sure = [number for number, row in rows.items() if not row.broken and _has_rounds(row)]
+    if not sure or not (ranked or any(rows[number].place for number in sure)):
+        return []
+    kept: list[Row] = []
+    for number, row in rows.items():
+        among = sure[0] < number < sure[-1] or (bool(kept) and kept[-1].line == number - 1)
+        if not row.broken and (_has_rounds(row) or (row.place and (among or any(map(is_number, row.words))))):
+            kept.append(row)
+        elif _looks_like_data(row, lines[number - 1], among):
+            row.broken = True
+            kept.append(row)
+            context.error(number, _complaint(row))
+        elif sure[0] < number < sure[-1] and row.place and not is_decoration(row.text):
+            context.warn(number, f"{quote(row.text)} was taken for a remark and left out")
+    if len(kept) > MAX_PLAYERS:
+        raise over_limit("players in a tournament", MAX_PLAYERS)
+    return kept
+
+
+def _row(number: int, line: str, ranked: bool, bare_kyu: bool) -> Row:
+    row = Row(number, line)
+    if pin := _PIN.search(line[-100:]):
+        row.pin, line = pin[1], line[: len(line) - len(pin[0])]
+    indent = len(line) - len(line.lstrip())
+    if place := _PLACE.match(line, indent):
+        row.place = int(place[1]) if place[1] else None
+    row.name_start = place.end() if place else indent
+    rank = (
+        _find_rank(line, row.name_start + 1, bare_kyu)
+        if ranked
+        else _FIRST_FIGURE.search(line, row.name_start + 1)
+    )
+    if not rank:
+        row.broken = True
+        return row
+    row.name = line[row.name_start : rank.start()].rstrip(" ")
+    row.rank = "".join(rank.groups())
+    rest = line[rank.end() :]
+    row.words = rest.split()
+    if len(row.words) > MAX_COLUMNS:
+        raise over_limit("columns", MAX_COLUMNS, number)
+    row.fields = [word for cell in rest.strip(" ").split("\t")[:MAX_COLUMNS] for word in cell.split() or [""]]
+    row.broken = not row.name.strip() or _games(row.name.split()) > 0
+    return row
+
+
+def _find_rank(line: str, start: int, bare_kyu: bool) -> re.Match[str] | None:
+    if rank := _RANK.search(line, start):
+        # Of two ranks in a row, the first belongs to the name, as in `Guest 2k 2k`.
+        again = _RANK.match(line, len(line) - len(line[rank.end() :].lstrip()))
+        return again or rank
+    odd = _ODD_RANK.search(line, start)
+    # A bare 3 could be dan as well as kyu, unless the format's habit says which.
+    return odd if odd and (bare_kyu or not odd[1].isdigit() or int(odd[1]) > 9) else None
+
+
+def _games(words: list[str]) -> int:
+    return sum(map(is_game, words))
+
+
+def _has_rounds(row: Row) -> bool:
+    cells = [word for word in row.words if parse_cell(word)]
+    figures = len(cells) + sum(map(is_number, row.words))
+    wordy = len(row.words) - figures > max(4, figures)
+    return bool(cells) and not wordy and (figures >= 3 or any(word[0].isdigit() for word in cells))
+
+
+def _looks_like_data(row: Row, line: str, among: bool) -> bool:
+    words = line.split()
+    games = _games(words)
+    if games >= 2 or (games and (among or row.place or row.rank)):
+        return True
+    figures = sum(is_number(word) or bool(parse_cell(word)) for word in words)
+    ranked = bool(_RANK.search(line))
+    damaged = sum(bool(re.match(r"[0-9]+[-+=]|[-+][0-9]+$", word)) for word in words)
+    return (among and ranked and figures >= 2) or (bool(row.place) and (among or ranked) and damaged >= 2)
+
+
+def _complaint(row: Row) -> str:
+    cause = "has no name and rank that can be read" if not row.rank else "cannot be read"
+    return (
+        f"{quote(row.text)} {cause}; write place, name, rank (5k, 2d), country, score and a cell a round (7+)"
+    )
