@@ -34,8 +34,8 @@ class ArizonaRulebook(RatingRulebook):
     def _describe_model(self) -> Description:
         start = self.start
         ladder = [
-            f"After each game the winner has {self.step:g} more and the loser {self.step:g} less, so the total "
-            "changes only when someone joins. A jigo changes nothing. Forfeits and byes do not count.",
+            f"After each game the winner has {self.step:g} more and the loser {self.step:g} less, so the "
+            "total changes only when someone joins. A jigo changes nothing. Forfeits and byes do not count.",
             f"A newcomer is given a number. With only a rank known, it is {start.number:g} plus "
             f"{start.per_rank:g} for each rank above {start.rank}.",
         ]

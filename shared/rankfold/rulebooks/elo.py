@@ -28,6 +28,13 @@ class EloRulebook(RatingRulebook):
             raise ValueError("a series needs a letter or a digit in its name")
         return {name_key(name): k for name, k in series.items()}
 
+    def parameters(self) -> dict[str, tuple[float, float]]:
+        return self.tunable | {f"series.{name}": self.tunable["k"] for name, k in self.series.items() if k}
+
+    @property
+    def unranked_start(self) -> float | None:
+        return self.start
+
     def k_of(self, series: str | None) -> float:
         return self.series.get(name_key(series or ""), self.k)
 
@@ -39,6 +46,7 @@ class EloRulebook(RatingRulebook):
             f"expected = 1 / (1 + {self.base:g} ^ ((opponent − own) / {self.scale:g}))",
             f"K is {by_series}; for any other game it is {self.k:g}." if self.series else f"K is {self.k:g}.",
             "A win scores 1, a draw 0.5 and a loss 0; a match scores the share of its games won. Only games "
-            f"of two players count. Go games {'count too, without regard to stones' if self.go_games else 'do not'}.",
+            "of two players count.",
+            "Go games count too, without regard to stones." if self.go_games else "Go games are not rated.",
         ]
         return [("The formula", formula)]

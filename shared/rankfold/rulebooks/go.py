@@ -62,8 +62,8 @@ class GoRulebook(RatingRulebook):
         weights, stones = self.weights, self.stones
         classes = listing(f"class {name} {getattr(weights, name):g}" for name in "ABCD")
         boards = [
-            f"A game on {size}x{size} weighs {board.weight:g} times as much as on the full board, and a stone "
-            f"there is worth {board.stone:g} times as much."
+            f"A game on {size}x{size} weighs {board.weight:g} times as much as on the full board, and a "
+            f"stone there is worth {board.stone:g} times as much."
             for size, board in sorted(self.boards.items(), reverse=True)
             if board.weight
         ]

@@ -36,7 +36,6 @@ class HandicapRule(Record):
 class RatingRulebook(Rulebook):
     family: ClassVar[Literal["rating", "points"]] = "rating"
     tunable: ClassVar[dict[str, tuple[float, float]]] = {}
-    """The model's own parameters, each with the range in which tuning looks for it."""
 
     note: str = ""  # opens the description; says whose rules these are
     listed_from: Count = 0  # rated games
@@ -46,6 +45,15 @@ class RatingRulebook(Rulebook):
     def president_limit(self) -> float | None:
         rank = self.members.president_up_to
         return self.rating_of_rank(rank) if rank else None
+
+    @property
+    def unranked_start(self) -> float | None:
+        """Where a newcomer of unknown strength starts. None: such a player's games are not rated."""
+        return None
+
+    def parameters(self) -> dict[str, tuple[float, float]]:
+        """The model's own, each with the range in which tuning looks for it."""
+        return self.tunable
 
     def describe(self) -> Description:
         opening: Description = [("These rules", [self.note])] if self.note else []
