@@ -1,0 +1,115 @@
+"""A whole list as a file: for programs, for spreadsheets, and for pairing programs."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from itertools import starmap
+from typing import Any
+
+import orjson
+from anyascii import anyascii
+
+from rankfold.problems import NotFound
+from rankfold.standings import Standing
+from rankfold_publisher.editions import Edition
+
+_CHUNK = 2000
+_FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_NAME_WIDTH = 37
+_LOWEST_RATING, _HIGHEST_FIGURE = -900, 9999
+# Three-letter codes (ISO and Olympic) whose first two letters are not the country's two-letter code.
+_COUNTRIES = dict(
+    pair.split(":")
+    for pair in (
+        "AUT:AT BIH:BA BLR:BY BUL:BG CHL:CL CHN:CN CRO:HR DEN:DK DNK:DK EST:EE GER:DE IRL:IE ISR:IL KAZ:KZ "
+        "KOR:KR LAT:LV MEX:MX MLT:MT MNE:ME NED:NL POL:PL POR:PT PRT:PT SLO:SI SRB:RS SUI:CH SVK:SK SVN:SI "
+        "SWE:SE TPE:TW TUR:TR UKR:UA"
+    ).split()
+)
+
+
+def as_json(edition: Edition) -> bytes:
+    # In chunks, so that a long list neither holds the interpreter's lock nor exists as objects all at once.
+    chunks = (
+        orjson.dumps(list(starmap(edition.entry, edition.ranked[start : start + _CHUNK])))[1:-1]
+        for start in range(0, len(edition.ranked), _CHUNK)
+    )
+    return orjson.dumps(edition.heading)[:-1] + b',"players":[' + b",".join(chunks) + b"]}"
+
+
+def as_csv(edition: Edition) -> bytes:
+    """With a byte order mark, without which Excel reads UTF-8 as a Windows code page."""
+    rows = [row for _, row in edition.ranked]
+    columns = ["rank", "id", "name", "pin", "rating", *(["grade"] if edition.rulebook.graded else [])]
+    columns += ["club", "country", "events", "last_played"]
+    columns += [key for key in ("games", "deviation") if any(getattr(row, key) is not None for row in rows)]
+    sources = list(dict.fromkeys(key for row in rows for key in row.points or ()))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([*columns, *(f"points_{source}" for source in sources)])
+    for entry in starmap(edition.entry, edition.ranked):
+        cells = [*map(entry.get, columns), *(entry["points"].get(source, 0.0) for source in sources)]
+        writer.writerow(map(_inert, cells))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _inert(cell: Any) -> Any:
+    """A spreadsheet runs text that looks like a formula, unless an apostrophe comes first.
+
+    One that expects semicolons also starts a cell after each of those, so they get the same care.
+    """
+    if not isinstance(cell, str):
+        return cell
+    return ";".join(f"'{part}" if _FORMULA_START.match(part) else part for part in cell.split(";"))
+
+
+def as_egf_text(edition: Edition) -> bytes:
+    """The European Go Database's fixed layout. Pairgoth silently drops a row that lacks any field."""
+    if not edition.rulebook.graded:
+        raise NotFound(f"the list {edition.name!r} is not on the European Go scale; take its .json or .csv")
+    return "".join(f"{line}\n" for line in _egf_lines(edition)).encode("ascii")
+
+
+def _egf_lines(edition: Edition) -> Iterator[str]:
+    day = edition.as_of
+    yield f"({day.day:02} {_MONTHS[day.month - 1]} {day.year})  {edition.community}/{edition.name}"
+    yield ""
+    yield f" {'PIN':8}  {'Name':37} {'Club':8}  Grade  P&D   GoR    NT  Last"
+    for rank, row in edition.ranked:
+        yield _egf_line(edition.entry(rank, row), row)
+
+
+def _egf_line(entry: dict[str, Any], row: Standing) -> str:
+    pin = entry["pin"] if re.fullmatch(r"[0-9]{8}", entry["pin"] or "") else "0" * 8
+    country = _COUNTRIES.get(entry["country"], entry["country"] or "")[:2]
+    country = country if re.fullmatch("[A-Z]{2}", country) else "XX"
+    club = _word(entry["club"] or "")[:4] or "xxxx"
+    rating = min(max(round(row.rating), _LOWEST_RATING), _HIGHEST_FIGURE)
+    return (
+        f" {pin}  {_egf_name(entry['name']):{_NAME_WIDTH}} {country}  {club:4}   {entry['grade']:>3}   --   "
+        f"{rating:4}  {min(row.events, _HIGHEST_FIGURE):4}  {_word(row.last_code or '') or '-'}"
+    )
+
+
+def _egf_name(name: str) -> str:
+    """Exactly two words. Without a comma to say otherwise, the first name is the last word."""
+    name = anyascii(name).strip()
+    surname, _, first = name.partition(",") if "," in name else name.rpartition(" ")
+    surname, first = _word(surname), _word(first)
+    if not (surname and first):
+        surname, first = surname or first or "-", "-"
+    first = first[: max(_NAME_WIDTH - 1 - len(surname), 10)]
+    return f"{surname[: _NAME_WIDTH - 1 - len(first)]} {first}"
+
+
+def _word(text: str) -> str:
+    return "_".join(re.findall(r"[!-+\--~]+", anyascii(text)))
+
+
+FORMATS: dict[str, tuple[Callable[[Edition], bytes], str]] = {
+    "json": (as_json, "application/json"),
+    "csv": (as_csv, "text/csv; charset=utf-8"),
+    "egf.txt": (as_egf_text, "text/plain; charset=us-ascii"),
+}

@@ -1,0 +1,130 @@
+"""Where readers get editions: the latest from memory, old ones from the log, other dates from their owner."""
+
+import asyncio
+import datetime as dt
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from rankfold import facts, questions, subjects
+from rankfold.problems import NotFound, Refused, Unavailable
+from rankfold.rows import Rows
+from rankfold.runtime.service import Service
+from rankfold.snapshots import apply, content_hash
+from rankfold.standings import Standing
+from rankfold_publisher.archive import Archive, Snapshot
+from rankfold_publisher.cache import Cache
+from rankfold_publisher.documents import Document
+from rankfold_publisher.downloads import FORMATS
+from rankfold_publisher.editions import Edition
+
+# In rows. What belongs to latest lists is kept apart, so that a crawl of the archive cannot push it out.
+LATEST_ROOM, OLDER_ROOM = 3_000_000, 400_000
+_SLOT_ROWS = 200  # what a slot weighs by itself
+
+Value = TypeVar("Value")
+
+
+class Library:
+    def __init__(self, service: Service[Archive]) -> None:
+        self._service = service
+        self._latest, self._older = Cache(LATEST_ROOM), Cache(OLDER_ROOM)
+
+    async def archive(self, community: str) -> Archive:
+        if community in self._service.projections:
+            return self._service.projections[community].ledger
+        try:
+            subjects.slug(community)
+        except Refused as error:
+            raise NotFound(f"there is no community {community!r}") from error
+        return (await self._service.projection(community)).ledger
+
+    async def kept(
+        self,
+        community: str,
+        archive: Archive,
+        snapshot: Snapshot,
+        what: object,
+        make: Callable[[], Awaitable[Value]],
+    ) -> Value:
+        """Something made from a snapshot and today's names."""
+        version, weight = (snapshot.logged, archive.renamed), snapshot.players + _SLOT_ROWS
+        if archive.latest[snapshot.list] == snapshot.logged:
+            return await self._latest.get((community, snapshot.list, what), version, make, weight)
+        return await self._older.get((community, snapshot.logged, what), version, make, weight)
+
+    async def rows(self, archive: Archive, snapshot: Snapshot) -> Rows[Standing]:
+        if archive.latest[snapshot.list] == snapshot.logged:
+            return archive.latest_rows[snapshot.list]
+
+        async def rebuild() -> Rows[Standing]:
+            chain = [await self._service.log.fact(link.logged) for link in archive.chain(snapshot)]
+            published = [fact for fact in chain if isinstance(fact, facts.SnapshotPublished)]
+            rows = await asyncio.to_thread(apply, Rows(Standing), published)
+            if await asyncio.to_thread(content_hash, rows) != snapshot.content_hash:
+                raise Unavailable(f"snapshot {snapshot.id} does not match its hash; run `rankfold verify`")
+            return rows
+
+        return await self._older.get(snapshot.logged, None, rebuild, snapshot.players + _SLOT_ROWS)
+
+    async def edition(self, community: str, archive: Archive, snapshot: Snapshot) -> Edition:
+        def join(rows: Rows[Standing]) -> Edition:
+            return Edition(
+                community=community,
+                name=snapshot.list,
+                as_of=snapshot.as_of,
+                position=snapshot.position,
+                rulebook=archive.setup_of(snapshot).rulebook_on(snapshot.as_of),
+                rows=rows,
+                players=archive.players,
+                snapshot=snapshot,
+            )
+
+        async def make() -> Edition:
+            return await asyncio.to_thread(join, await self.rows(archive, snapshot))
+
+        return await self.kept(community, archive, snapshot, "edition", make)
+
+    async def download(self, community: str, name: str, snapshot_id: str | None, suffix: str) -> Document:
+        archive = await self.archive(community)
+        snapshot = archive.snapshot(name, snapshot_id)
+
+        async def make() -> Document:
+            return await asyncio.to_thread(
+                _document, await self.edition(community, archive, snapshot), suffix
+            )
+
+        return await self.kept(community, archive, snapshot, suffix, make)
+
+    async def download_as_of(self, community: str, name: str, day: dt.date, suffix: str) -> Document:
+        """The list for a date as it is known now, which no snapshot need ever have held."""
+        archive = await self.archive(community)
+        setup = archive.official(name)
+
+        async def make() -> Document:
+            question = questions.AskStandings(position=archive.changed, list=name, as_of=day)
+            found = await self._service.bus.ask(
+                questions.owner(setup), community, question, questions.Standings
+            )
+            reached = await self._service.projections[community].reach(found.position)
+            edition = await asyncio.to_thread(
+                Edition,
+                community=community,
+                name=name,
+                as_of=day,
+                position=found.position,
+                rulebook=reached.official(name).rulebook_on(day),
+                rows=found.rows,
+                players=reached.players,
+            )
+            return await asyncio.to_thread(_document, edition, suffix)
+
+        weight = len(archive.players) + _SLOT_ROWS
+        return await self._older.get((community, name, day, suffix), archive.changed, make, weight)
+
+
+def _document(edition: Edition, suffix: str) -> Document:
+    if suffix not in FORMATS:
+        raise NotFound(f"a list comes as {', '.join(FORMATS)}; not as {suffix!r}")
+    write, media_type = FORMATS[suffix]
+    filename = f"{edition.community}-{edition.name}-{edition.as_of}.{suffix}"
+    return Document(write(edition), media_type, {"Content-Disposition": f'inline; filename="{filename}"'})
