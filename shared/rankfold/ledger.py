@@ -70,7 +70,7 @@ class Ledger:
             self.decisions[position] = fact
             if fact.concerns_identity:
                 self.awaiting = position
-            elif not isinstance(fact, _NO_EFFECT_ON_LISTS):
+            if self.changes_lists(fact):
                 self.changed = position
         elif isinstance(fact, facts.EntrantsIdentified):
             self.links.update(fact.links)
@@ -78,6 +78,13 @@ class Ledger:
             self.disputes = dict(fact.disputes)
             self.answers[position] = self.identified = fact.through
             self.changed = position
+
+    @staticmethod
+    def changes_lists(decision: Decision) -> bool:
+        """Whether it may move a list at once, without identity's answer. Undoing a correction does."""
+        if isinstance(decision, facts.DecisionUndone):
+            return True
+        return not (decision.concerns_identity or isinstance(decision, _NO_EFFECT_ON_LISTS))
 
     @property
     def settled(self) -> bool:
