@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rankfold import clock
 from rankfold.ranks import RANK_WIDTH, grade
 from rankfold_cli.samples.population import Floats, Ints, Population, invent_population
 
@@ -37,7 +38,7 @@ def write_history(
     if games < 1:
         raise ValueError("a history needs at least one game")
     random = np.random.default_rng(seed)
-    until = until or dt.date(dt.datetime.now(dt.UTC).year, 1, 1)
+    until = until or dt.date(clock.today().year, 1, 1)
     calendar = _calendar(random, games, until)
     newcomers = round(games * _PLAYERS_A_GAME)
     people = invent_population(random, newcomers + 4 * int(calendar.boards.max()))

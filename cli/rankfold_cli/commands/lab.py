@@ -1,0 +1,190 @@
+"""The rule lab: score rulebooks, tune one, and replay history under other rules."""
+
+import datetime as dt
+import gc
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from rankfold_cli import files
+from rankfold_cli.output import JsonFlag, print_json, progress, say
+
+if TYPE_CHECKING:
+    from rankfold.rulebooks import Rulebook
+    from rankfold_cli.lab import History
+
+app = typer.Typer()
+
+
+def _date_option(*names: str, text: str) -> Any:
+    return typer.Option(*names, formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help=text)
+
+
+Sources = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="FILE... | [EXPORT] COMMUNITY/LIST",
+        help="Files or folders; or a list of the running instance; or an export and a list in it.",
+    ),
+]
+ManyRules = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rules", metavar="RULES", help="A preset or TOML file; repeatable. Default: the official."
+    ),
+]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Change one value, such as weights.club=1; repeatable."),
+]
+Position = Annotated[int | None, typer.Option(min=1, help="Read the log only through this position.")]
+Since = Annotated[dt.datetime | None, _date_option("--from", text="Judge predictions from this day on.")]
+
+
+@app.command()
+def score(
+    sources: Sources,
+    rules: ManyRules = None,
+    overrides: Overrides = None,
+    since: Since = None,
+    until: Annotated[dt.datetime | None, _date_option(text="Only the games before this day.")] = None,
+    position: Position = None,
+    json: JsonFlag = False,
+    date: files.DateOption = None,
+    date_order: files.DateOrderOption = None,
+    decimal: files.DecimalOption = None,
+    encoding: files.EncodingOption = None,
+) -> None:
+    """How well rules predict each event from the ratings before it. Several are compared with the first."""
+    from rankfold_cli.lab.terminal import print_scores
+
+    rulebooks = _rulebooks(rules, overrides)
+    history = _open(
+        sources, None, position, date=date, date_order=date_order, decimal=decimal, encoding=encoding
+    )
+    scored = history.compare(*rulebooks, overrides=overrides or (), since=since, until=until)
+    if not json:
+        print_scores(scored)
+        return
+    first, *others = scored
+    comparisons = [{"rules": name, "score": found, "prediction": versus} for name, found, versus in others]
+    print_json({"rules": first.rules, **first.score.model_dump(), "comparisons": comparisons})
+
+
+@app.command()
+def tune(
+    sources: Sources,
+    until: Annotated[dt.datetime, _date_option(text="Fit to the games before this day.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the rulebook.")],
+    rules: Annotated[
+        str | None, typer.Option(metavar="RULES", help="The rules to start from. Default: the official.")
+    ] = None,
+    overrides: Overrides = None,
+    parameters: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--parameter", metavar="NAME", help="Fit only this; repeatable. Default: the model's own."
+        ),
+    ] = None,
+    candidates: Annotated[int | None, typer.Option(min=1, help="How many rulebooks to try.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same rulebook.")] = 0,
+    position: Position = None,
+    json: JsonFlag = False,
+    date: files.DateOption = None,
+    date_order: files.DateOrderOption = None,
+    decimal: files.DecimalOption = None,
+    encoding: files.EncodingOption = None,
+) -> None:
+    """Fit a rulebook's parameters to the games before a date, on all cores."""
+    from rankfold.rulebooks import to_toml
+    from rankfold_cli.lab.terminal import print_tuned
+    from rankfold_cli.lab.writing import check_writable, write_whole
+
+    check_writable(out, sources)
+    rulebooks = _rulebooks([rules] if rules else None, overrides)
+    history = _open(
+        sources, None, position, date=date, date_order=date_order, decimal=decimal, encoding=encoding
+    )
+    with progress("Tuning") as advance:
+        tuned = history.tune(
+            *rulebooks,
+            until=until,
+            overrides=overrides or (),
+            parameters=parameters or (),
+            candidates=candidates,
+            seed=seed,
+            progress=advance,
+        )
+    write_whole(out, to_toml(tuned.rulebook))
+    if json:
+        print_json(vars(tuned) | {"out": str(out)})
+    else:
+        print_tuned(tuned)
+        say(f"Wrote {out}. Judge it on later games: score it with --from {until.date()}.")
+
+
+@app.command()
+def replay(
+    sources: Sources,
+    rules: ManyRules = None,
+    overrides: Overrides = None,
+    official: Annotated[
+        str | None, typer.Option(metavar="RULES", help="The rules to compare with. Plain files need them.")
+    ] = None,
+    until: Annotated[
+        dt.datetime | None, _date_option("--until", "--as-of", text="The list's date. Default: today.")
+    ] = None,
+    since: Since = None,
+    position: Position = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write an HTML page with charts.")
+    ] = None,
+    top: Annotated[int, typer.Option(min=0, help="How many rises and falls to print.")] = 10,
+    json: JsonFlag = False,
+    date: files.DateOption = None,
+    date_order: files.DateOrderOption = None,
+    decimal: files.DecimalOption = None,
+    encoding: files.EncodingOption = None,
+) -> None:
+    """Fold history under other rules, and set the outcome beside the official list. Nothing is changed."""
+    from rankfold_cli.lab.terminal import print_replay
+    from rankfold_cli.lab.writing import check_writable
+
+    if report:
+        check_writable(report, sources)
+    rulebooks = _rulebooks(rules, overrides)
+    history = _open(
+        sources, official, position, date=date, date_order=date_order, decimal=decimal, encoding=encoding
+    )
+    outcome = history.replay(*rulebooks, overrides=overrides or (), until=until, since=since)
+    if report:
+        outcome.write_report(report)
+    if json:
+        print_json(outcome.to_json())
+    else:
+        print_replay(outcome, top)
+    if report:
+        say(f"\nWrote {report}", aside=json)
+
+
+def _rulebooks(rules: list[str] | None, overrides: list[str] | None) -> list["Rulebook"]:
+    """A slip in the rules is found here, before the history is read."""
+    from rankfold.rulebooks import load_rulebook, with_overrides
+
+    rulebooks = [load_rulebook(one) for one in rules or ()]
+    for rulebook in rulebooks:
+        with_overrides(rulebook, overrides or ())
+    return rulebooks
+
+
+def _open(sources: list[str], official: str | None, position: int | None, **reading: str | None) -> "History":
+    from rankfold_cli import lab
+
+    # A long history is millions of objects that live until the command ends: collecting them is time lost.
+    gc.disable()
+    try:
+        return lab.open(*sources, official=official, position=position, **reading)
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -1,0 +1,96 @@
+"""A replay as one HTML page for a commission."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from rankfold_cli.lab import charts
+from rankfold_cli.lab.drift import EVERYBODY, strengths
+from rankfold_cli.lab.movement import regraded
+from rankfold_cli.lab.replay import Candidate, Replay
+from rankfold_rating.scoring import CONFIDENCE, Band, Score
+
+_LONGEST_TABLE = 500
+
+
+def render(replay: Replay) -> str:
+    pages = Environment(
+        loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    pages.filters.update(signed=_signed, count="{:,}".format, setting=_setting)
+    return pages.get_template("report.html").render(
+        replay=replay,
+        official=replay.official,
+        sections=[_section(replay, candidate) for candidate in replay.candidates],
+        strengths=strengths(graded=replay.official.rulebook.graded),
+        confidence=f"{CONFIDENCE:.0%}",
+        longest=_LONGEST_TABLE,
+    )
+
+
+def _section(replay: Replay, candidate: Candidate) -> dict[str, Any]:
+    return {
+        "candidate": candidate,
+        "charts": dict(_charts(replay, candidate)),
+        "regraded": [entry for entry in candidate.players if regraded(entry)],
+        "entered": [entry for entry in candidate.players if entry["change"] is None],
+        "drift": {(row.year, row.strength): row for row in candidate.drift},
+        "years": sorted({row.year for row in candidate.drift}),
+        "breakdowns": dict(_breakdowns(replay.official_score, candidate.score)),
+    }
+
+
+def _charts(replay: Replay, candidate: Candidate) -> Iterator[tuple[str, Markup]]:
+    if candidate.movement.ratings_changed:
+        changes = [entry["change"] for entry in candidate.players if entry["change"] is not None]
+        yield "changes", charts.histogram(changes)
+    if candidate.drift:
+        bands = enumerate(strengths(graded=replay.official.rulebook.graded))
+        styles = {label: f"band{at}" for at, label in bands}
+        by_strength = {
+            style: [(row.year, row.change) for row in candidate.drift if row.strength == label]
+            for label, style in styles.items()
+        }
+        yield "drift", charts.by_year(by_strength, "Candidate minus official", changes=True)
+        whole = [row for row in candidate.drift if row.strength == EVERYBODY]
+        means = {
+            side: [(row.year, getattr(row, side)) for row in whole] for side in ("official", "candidate")
+        }
+        yield "means", charts.by_year(means, "Mean rating", changes=False)
+    if (found := candidate.comparison) and replay.official_score and candidate.score:
+        yield "interval", charts.interval(found.low, found.difference, found.high)
+        scores = {"official": replay.official_score, "candidate": candidate.score}
+        curves = {
+            side: [(band.expected, band.actual) for band in score.calibration]
+            for side, score in scores.items()
+        }
+        yield "calibration", charts.calibration(curves)
+
+
+def _breakdowns(
+    official: Score | None, candidate: Score | None
+) -> Iterator[tuple[str, list[tuple[str, Band | None, Band | None]]]]:
+    """Each band under both rulebooks. One of them may have no games in it."""
+    if official and candidate:
+        for title in "strength", "handicap", "experience":
+            ours, theirs = (
+                {band.label: band for band in getattr(score, f"by_{title}")}
+                for score in (official, candidate)
+            )
+            yield title, [(label, ours.get(label), theirs.get(label)) for label in ours | theirs]
+
+
+def _signed(value: float | None, decimals: int = 0) -> str:
+    if value is None:
+        return ""
+    return f"{value:+,.{decimals}f}".replace("-", "−") if round(value, decimals) else "0"
+
+
+def _setting(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_setting, value)) or "none"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:g}" if isinstance(value, float) else "not set" if value in (None, "") else str(value)

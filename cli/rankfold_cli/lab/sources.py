@@ -1,0 +1,73 @@
+"""Where a history comes from: plain files, an export, or a running instance."""
+
+import datetime as dt
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rankfold import clock
+from rankfold.ledger import Ledger
+from rankfold.lists import ListSetup
+from rankfold.problems import NotFound, Refused, Unavailable
+from rankfold_cli.lab.history import History, Rules, rulebook_of
+
+_ADDRESS = re.compile(r"[a-z0-9][\w-]*/[a-z0-9][\w-]*", re.ASCII)
+
+
+def open_history(
+    *sources: str | Path, official: Rules | None = None, position: int | None = None, **reading: Any
+) -> History:
+    """Files and folders; or `COMMUNITY/LIST` of the running instance; or an export and `COMMUNITY/LIST`.
+
+    `official` gives the rules to compare with, which plain files lack. `position` ends the log early.
+    `reading` says how to read plain files, by the fields of `ReadOptions`: `date`, `date_order` and so on.
+    """
+    today = clock.today()
+    baseline = None if official is None else rulebook_of(official)
+    addresses = [str(one) for one in sources if _ADDRESS.fullmatch(str(one)) and not Path(one).exists()]
+    paths = [Path(one) for one in sources if str(one) not in addresses]
+    if not sources:
+        raise Refused("name some files, an export, or a list as COMMUNITY/LIST")
+    if paths:
+        if position is not None:
+            raise Refused("plain files have no log position; give a date with --until")
+        history = _of_files(sources, today, reading)
+    elif len(paths) > 1 or len(addresses) > 1:
+        raise Refused("take one list at a time: COMMUNITY/LIST, alone or after one export")
+    else:
+        history = _of_instance(addresses[0], position, today)
+    if baseline is None:
+        return history
+    setup = history.official or ListSetup.under(baseline)
+    return replace(history, official=setup.adopting(baseline, None))
+
+
+def _of_files(paths: Sequence[str | Path], today: dt.date, reading: dict[str, Any]) -> History:
+    from rankfold_cli.files import read_files, read_options
+    from rankfold_cli.offline import ledger_of
+
+    ledger = ledger_of(read_files(paths, read_options(today=today, **reading)), today)
+    names = [Path(path).resolve().name for path in paths]
+    title = ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more"
+    return History(ledger.results, None, title, today)
+
+
+def _of_instance(address: str, position: int | None, today: dt.date) -> History:
+    from rankfold_cli.instance import connect
+
+    community, _, name = address.partition("/")
+    try:
+        with connect() as client:
+            ledger = Ledger.fold(client.facts(community, until=position))
+    except (NotFound, Unavailable) as error:
+        raise type(error)(f"{address} is no file, so it was taken for a list: {error}") from None
+    return _of_ledger(ledger, community, name, today)
+
+
+def _of_ledger(ledger: Ledger, community: str, name: str, today: dt.date) -> History:
+    if not ledger.position:
+        raise NotFound(f"the log holds nothing of {community} that far; give a later position")
+    title = f"{ledger.title or community}, list {name}"
+    return History(ledger.results, ledger.setup(name), title, today, community, ledger.position)

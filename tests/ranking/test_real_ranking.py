@@ -1,0 +1,27 @@
+import csv
+
+import pytest
+
+from rankfold.lists import ListSetup
+from rankfold.rulebooks import load_rulebook
+from rankfold.standings import ranked
+from rankfold_cli.files import read_files, read_options
+from rankfold_cli.offline import ledger_of
+from rankfold_ranking.fold import fold
+from tests.ranking.circuit import TODAY
+
+
+def test_the_belgian_ranking_comes_out_with_its_sources_and_ranks(shared_data):
+    folder = shared_data / "carcassonne"
+    files = [folder / f"{name}.csv" for name in ("roster", "placements", "team-matches", "bga-standings")]
+    results = ledger_of(read_files(files, read_options(today=TODAY))).results
+    rows = fold(results, ListSetup.under(load_rulebook("carcassonne-be")), TODAY).standings()
+    listed = {results.players[row.player].name: (rank, row) for rank, row in ranked(rows, results.players)}
+    with (folder / "expected-2026-06-01.csv").open(encoding="utf-8") as file:
+        expected = list(csv.DictReader(file))
+    assert len(listed) == len(expected) == 422
+    for line in expected:
+        rank, row = listed[line.pop("name")]
+        assert rank == int(line.pop("rank"))
+        assert row.rating - 1500 == pytest.approx(float(line.pop("total")), abs=0.001)
+        assert row.points == pytest.approx({key: float(text) for key, text in line.items()}, abs=0.001)
