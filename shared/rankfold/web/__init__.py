@@ -1,0 +1,1 @@
+"""What the public site and the desk share: their look, their templates and their HTTP manners."""
