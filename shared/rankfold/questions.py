@@ -168,6 +168,14 @@ class CommunityStatus(Record):
     lists: tuple[ListStatus, ...] = ()
 
 
+class BackupStatus(Record):
+    """Of the scheduled export."""
+
+    every_seconds: float
+    succeeded_at: dt.datetime | None = None
+    failure: str | None = None
+
+
 class WorkerStatus(Record):
     service: ServiceName
     worker: str
@@ -177,3 +185,4 @@ class WorkerStatus(Record):
     damage: str | None = None  # why the log cannot be trusted
     trouble: str | None = None  # a server that cannot be reached
     communities: tuple[CommunityStatus, ...] = ()
+    backup: BackupStatus | None = None
