@@ -71,7 +71,8 @@ def _set_aside(line: str, number: int, fields: list[str], between: bool, context
     if _ENDING.search(line.strip()) or (between and len(fields) > 1):
         context.error(
             number,
-            f"{quote(line)} is not a game; write four fields, Black,White,Handicap,Result, as in Ma Lin,Peeters An,2,W",
+            f"{quote(line)} is not a game; write four fields, Black,White,Handicap,Result, "
+            "as in Ma Lin,Peeters An,2,W",
         )
     elif between:
         context.warn(number, f"{quote(line)} was taken for a remark and left out")

@@ -5,7 +5,7 @@ candidate is asked whether the words that it gives could be written in one of it
 """
 
 import re
-from itertools import islice
+from itertools import islice, pairwise
 
 WESTERN = "cp1252"
 
@@ -108,7 +108,7 @@ def _is_odd(word: str, allowed: set[str]) -> bool:
     # A sign inside a word, or a capital after a small letter, is a letter of another code page.
     if re.search(r"[^\W\d][½¼¾„…°€•·×²§©®™ºª“”][a-z]|[a-z][º„‚](?![0-9])", word):
         return True
-    return any(b.isupper() and not b.isascii() and a.islower() for a, b in zip(word, word[1:], strict=False))
+    return any(b.isupper() and not b.isascii() and a.islower() for a, b in pairwise(word))
 
 
 def _doubt(words: list[bytes], page: str) -> str:

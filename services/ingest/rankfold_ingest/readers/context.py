@@ -14,6 +14,10 @@ from rankfold_ingest.readers.options import ReadOptions
 # A sender's clock may be a time zone ahead, and organisers prepare files some days before.
 FUTURE_GRACE = dt.timedelta(days=7)
 UNKNOWN_FORMAT = "unknown"
+EXPECTED = (
+    "expected a wall list, club games (Black,White,Handicap,Result), a table with a header row, "
+    "or the file of a pairing program"
+)
 
 
 class Unreadable(Exception):

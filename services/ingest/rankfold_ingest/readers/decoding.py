@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rankfold_ingest.readers.code_pages import WESTERN, guess_code_page
-from rankfold_ingest.readers.limits import MAX_BYTES, MEGABYTE
+from rankfold_ingest.readers.limits import MEGABYTE
+from rankfold_ingest.readers.options import is_character_set
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -28,6 +29,7 @@ _BINARY = (
     b"\x1f\x8b",
 )
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_DECLARATION = re.compile(rb"""<(?:\?xml|meta)[^<>]*(?:encoding|charset)=["']?([\w-]{1,30})""", re.IGNORECASE)
 _HEAD = 1 << 16
 _CHUNK = 1 << 16  # small enough for the processor's cache
 _STRAY_BYTES = "rankfold.stray-bytes"
@@ -73,19 +75,13 @@ def decode(data: bytes, encoding: str | None = None) -> Text | None:
         text = Text(data, known)
     elif _is_utf8(data):
         text = Text(data, "utf-8")
-    elif encoding:
+    elif encoding := encoding or _declared(data):
         # Python wants a byte-order mark for these two.
         name = codecs.lookup(encoding).name
         text = Text(data, f"{name}-le" if name in ("utf-16", "utf-32") else name)
     else:
         text = Text(data, *guess_code_page(data))
     return None if len(_CONTROL.findall(text.head)) > 2 + len(text.head) // 50 else text
-
-
-def source_lines(data: bytes, encoding: str | None = None) -> list[str] | None:
-    """The lines that a problem's line number counts, from 1. None for a binary file."""
-    text = decode(data, encoding) if len(data) <= MAX_BYTES else None
-    return text.lines() if text else None
 
 
 def chunks(stream: io.TextIOWrapper, longest_line: int) -> Iterator[str]:
@@ -97,6 +93,17 @@ def chunks(stream: io.TextIOWrapper, longest_line: int) -> Iterator[str]:
             chunk += line
             quotes += line.count('"')
         yield chunk
+
+
+def _declared(data: bytes) -> str | None:
+    """What XML or HTML says of itself. UTF-8 is disproved by now, and Latin-1 is claimed out of habit."""
+    match = _DECLARATION.search(data[:2000])
+    name = match[1].decode().lower() if match else ""
+    return (
+        name
+        if is_character_set(name) and not name.startswith(("utf", "us-")) and name != "iso-8859-1"
+        else None
+    )
 
 
 def _marked(data: bytes) -> str | None:

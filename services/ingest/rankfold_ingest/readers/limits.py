@@ -9,11 +9,12 @@ MAX_EVENTS = 200_000  # the European Go Database has about 20,000
 MAX_LINE = 20_000  # characters
 MAX_TEXT = 200  # characters of a name, a club or a title
 
-MAX_DOCUMENT_BYTES = 32 * MEGABYTE  # JSON, XML, HTML, mail and .TUR, which are held whole
+MAX_DOCUMENT_BYTES = 32 * MEGABYTE  # JSON, XML, HTML and mail, which are held whole
 MAX_NODES = 1_000_000  # elements of XML or HTML, arrays and objects of JSON
-MAX_DEPTH = 64  # of XML, JSON and the parts of a mail
+MAX_JSON_VALUES = 4_000_000
+MAX_DEPTH = 64  # of XML and the parts of a mail
 
-MAX_LIST_BYTES = 4 * MEGABYTE  # wall lists and other text without a header; a congress has 0.1
+MAX_LIST_BYTES = 4 * MEGABYTE  # .TUR, wall lists and other text without a header; a congress has 0.1
 MAX_LIST_LINES = 50_000
 MAX_PLAYERS = 10_000  # of one tournament
 MAX_ROUNDS = 1_000
@@ -21,6 +22,9 @@ MAX_ROUNDS = 1_000
 MAX_UNPACKED_BYTES = 2048 * MEGABYTE  # of a workbook
 MAX_PACKING_RATIO = 200  # real sheets pack 10 to 50 times, bombs 1,000 times
 MAX_SHEETS = 200
+MAX_REPEATED_ROWS = 10_000  # filled rows that an .ods gives as a count
+
 MAX_MAIL_PARTS = 200
+MAX_MAIL_LINES = 500_000
 
 MAX_PROBLEMS = 1_000  # of each severity; reading stops at that many errors

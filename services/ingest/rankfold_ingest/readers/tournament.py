@@ -5,8 +5,9 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from rankfold.events import Entrant, Event, GameRecorded
+from rankfold.ranks import STRONGEST_DAN, WEAKEST_KYU
 from rankfold.rows import Rows
-from rankfold_ingest.readers import cells
+from rankfold_ingest.readers import cells, numbers
 from rankfold_ingest.readers.context import Context, Unreadable, over_limit
 from rankfold_ingest.readers.dates import parse_date
 from rankfold_ingest.readers.limits import MAX_PLAYERS, MAX_ROUNDS
@@ -20,6 +21,11 @@ _Value = TypeVar("_Value")
 def warn_of_stones(stones: int, line: int, context: Context) -> None:
     if stones > USUAL_STONES:
         context.warn(line, f"a handicap of {stones} is above {USUAL_STONES}; the game is kept but not rated")
+
+
+def rank_of_level(level: int) -> str:
+    """Programs count from 1 dan, which is 0, so that -1 is 1 kyu."""
+    return f"{min(level + 1, STRONGEST_DAN)}d" if level >= 0 else f"{min(-level, WEAKEST_KYU)}k"
 
 
 class Tournament:
@@ -49,6 +55,13 @@ class Tournament:
         except ValueError as error:
             self.context.error(line, f"the date {cells.quote(text)} {error}")
             return None
+
+    def number(self, what: str, text: str, line: int) -> int:
+        try:
+            return numbers.whole(text) if text else 0
+        except ValueError as error:
+            self.context.error(line, f"the {what} {cells.quote(text)} {error}; correct it")
+            return 0
 
     def rank(self, text: str, line: int) -> str | None:
         text = cells.tidy(text)
@@ -151,11 +164,10 @@ class Tournament:
                 self.context.warn(
                     line,
                     f"{cells.quote(self.entrants[number].name)} has another game in round {in_round}"
-                    + (f" on line {earlier}" if earlier else "")
+                    + (f" ({self.context.place(earlier)})" if earlier else "")
                     + "; both count",
                 )
             self._seated[in_round, number] = line
 
-    @staticmethod
-    def _who(entrant: Entrant) -> str:
-        return cells.quote(entrant.name) + (f" (line {entrant.line})" if entrant.line else "")
+    def _who(self, entrant: Entrant) -> str:
+        return cells.quote(entrant.name) + (f" ({self.context.place(entrant.line)})" if entrant.line else "")

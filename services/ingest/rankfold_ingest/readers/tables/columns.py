@@ -146,5 +146,5 @@ def check_header(header: Header, context: Context) -> None:
         context.warn(
             header.line,
             f"left out the unknown column {', '.join(map(cells.quote, header.unknown[:10]))}; this table has "
-            + ", ".join(name for name in header.layout.required + header.layout.optional if name != "id"),
+            + ", ".join(header.layout.required + header.layout.optional),
         )

@@ -25,14 +25,14 @@ GO_GAMES = _layout(
     "go_games",
     "black white",
     "date black white result",
-    "event class round handicap board black_rank white_rank black_pin white_pin id",
+    "event class round handicap board black_rank white_rank black_pin white_pin",
 )
 OTHER_GAMES = _layout(
     "games",
     "other_games",
     "player_a player_b",
     "date player_a player_b result",
-    "event series score_a score_b id",
+    "event series score_a score_b",
 )
 STANDINGS = _layout("standings", "standings", "peak current", "date player peak current games last_game", "")
 PLACEMENTS = _layout(
@@ -91,10 +91,9 @@ _OTHER_HEADINGS = {
     "current": "currentelo elo | huidig huidige actuel",
     "games": "ratedgames | partijen spellen parties",
     "last_game": "lastplayed | laatstepartij laatstespel dernierepartie",
-    "id": "|",
 }
-_REMARKS = frozenset(
-    ["komi", "note", "notes", "comment", "comments", "remark", "remarks", "nr", "no", "n", "id", "table", "email", "opmerking", "opmerkingen", "remarque", "remarques", "commentaire"]
+_REMARKS = re.compile(
+    r"komi|notes?|comment(?:s|aire)?|remarks?|remarques?|opmerking(?:en)?|n[ro]?|id|table|email"
 )
 _ROUND_HEADING = re.compile(r"(?:r|rd|round|ronde|runde|tour)?0?1")
 _NAME_PARTS = ("surname", "first_name")
@@ -146,7 +145,7 @@ def _as_header(layout: Layout, cells: Sequence[str], keys: list[str], line: int)
         column, translated = _KNOWN[layout].get(key, ("", False))
         # A column's own heading outranks another word for it.
         if not column or (key != name_key(column) and name_key(column) in exact):
-            if key and key not in _REMARKS:
+            if key and not _REMARKS.fullmatch(key):
                 unknown.append(cell)
         elif column in positions:
             repeated.append(cell)

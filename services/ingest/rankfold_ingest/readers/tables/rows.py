@@ -41,7 +41,9 @@ def check_preamble(rows: Iterable[Row], header: Header, context: Context) -> Non
 class Shaper:
     """Makes rows as wide as their header, and sets aside the words between and under them."""
 
-    def __init__(self, header: Header, context: Context) -> None:
+    def __init__(self, header: Header, context: Context, *, padded: bool = False) -> None:
+        """A sheet's rows are `padded`: there, a short row only ends in empty cells."""
+        self._padded = padded
         self.header = header
         self.context = context
         self._last_line = header.line
@@ -93,7 +95,7 @@ class Shaper:
             return True
         if self.header.layout is ROSTER:
             # A lone name is a member, unless it stands apart under the table.
-            apart = line > self._last_line + 1 and len(row) < len(self.header.cells)
+            apart = line > self._last_line + 1 and len(row) < len(self.header.cells) and not self._padded
             return len(filled) <= 2 and (self._closed or is_closing(text) or (apart and len(filled) == 1))
         fields = len(filled) + text.count(";") + text.count("\t")
         wordy = len(row) < len(self.header.layout.required) and (self._closed or text.endswith((".", "!")))

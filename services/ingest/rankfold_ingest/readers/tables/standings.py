@@ -33,7 +33,8 @@ def _event(group: Table, context: Context) -> Event:
         elif known[1:-1] != standing[1:-1]:
             context.error(
                 standing.line,
-                f"{cells.quote(player)} has other figures for this day on {context.place(known.line)}; keep one row",
+                f"{cells.quote(player)} has other figures for this day on {context.place(known.line)}; "
+                "keep one row",
             )
         if standing.current > standing.peak:
             context.warn(standing.line, "the current Elo is above the peak; check both")

@@ -1,4 +1,4 @@
-"""A table's cells, parsed a column at a time. A million rows hold few different texts, so each is parsed once."""
+"""A table's cells, parsed by column. A million rows hold few different texts; each is parsed once."""
 
 import datetime as dt
 import re

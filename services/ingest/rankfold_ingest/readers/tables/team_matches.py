@@ -42,7 +42,8 @@ def events(table: Table, context: Context) -> list[Event]:
 
 def _event(group: Table, context: Context) -> Event:
     numbers: dict[str, int] = {}
-    entrants, matches = [], []
+    entrants: list[Entrant] = []
+    matches = []
     for player, won, stage, opponent, line in group.rows("player", "result", "stage", "opponent", "line"):
         number = numbers.setdefault(name_key(player) or player, len(numbers))
         if number == len(entrants):

@@ -33,7 +33,6 @@ def read(lines: list[str], context: Context) -> list[Event] | None:
         settings.get("name", ("", 0))[0],
         tournament.day(date, line, date_order([date]) or "dmy"),
         board=tournament.lenient(cells.board, *settings.get("size", ("", 0))),
-        shows_forfeits=any("!" in word for row in rows for word in row.words),
         shows_handicaps=wall.shows_handicaps,
     )
     return [event]

@@ -16,7 +16,8 @@ _PLACE = re.compile(
     r"\s*[(=#]?([0-9]{1,5})(?:-[0-9]{1,5})?(?:[.)=:]{1,2}\s*|(?:st|nd|rd|th|e)?\s+)|\s*[-=.\"]\s+"
 )
 _RANK = re.compile(
-    r"(?<!\S)[(\[]?([0-9]{1,2})(?:e|er|ème|ste|de|st|nd|rd|th)?[-. ]? ?(kyu|kyū|dan|pro|[kdp])[.*]?[)\]]?,?(?!\S)",
+    r"(?<!\S)[(\[]?([0-9]{1,2})(?:e|er|ème|ste|de|st|nd|rd|th)?"
+    r"[-. ]? ?(kyu|kyū|dan|pro|[kdp])[.*]?[)\]]?,?(?!\S)",
     re.IGNORECASE,
 )
 # A rank without its letter, or none at all, shows by the country after it.
@@ -59,8 +60,8 @@ def tabbed(line: str) -> str:
 def find_rows(lines: Sequence[str], context: Context, *, bare_kyu: bool = False) -> list[Row]:
     """No rows, and no problems noted, unless the lines hold a wall list."""
     lines = [tabbed(line) for line in lines]
-    ranked = any(_RANK.search(line) and _games(line.split()) for line in lines)
-    ranked = ranked or sum(bool(_games(line.split())) for line in lines) < 2
+    with_games = [line for line in lines if _games(line.split())]
+    ranked = len(with_games) < 2 or any(_find_rank(line, 5, bare_kyu) for line in with_games)
     rows = {
         number: _row(number, line, ranked, bare_kyu) for number, line in enumerate(lines, 1) if line.strip()
     }

@@ -1,0 +1,24 @@
+"""Which reader a text without a header row is for."""
+
+from rankfold.events import Event
+from rankfold_ingest.readers import club_games
+from rankfold_ingest.readers.cells import plain
+from rankfold_ingest.readers.context import EXPECTED, Context, NoResults, over_limit
+from rankfold_ingest.readers.limits import MAX_LINE, MAX_LIST_LINES
+from rankfold_ingest.readers.programs import aga
+from rankfold_ingest.readers.prose import unquoted
+from rankfold_ingest.readers.walls import egf, ffg, wall_list
+
+
+def read_lines(lines: list[str], context: Context) -> list[Event]:
+    if len(lines) > MAX_LIST_LINES:
+        raise over_limit("lines without a header row", MAX_LIST_LINES)
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE:
+            raise over_limit("characters in a line", MAX_LINE, number)
+    lines = [unquoted(plain(line)) for line in lines]
+    for reader in (aga.read, ffg.read, egf.read, wall_list.read, club_games.read):
+        events = reader(lines, context)
+        if events is not None:
+            return events
+    raise NoResults(f"no results were found; {EXPECTED}")

@@ -1,0 +1,1 @@
+"""What scrapers send as JSON."""

@@ -1,0 +1,1 @@
+"""The files in which pairing programs keep a tournament."""
