@@ -73,14 +73,13 @@ def fold_chapters(past: Past, setup: ListSetup, as_of: dt.date) -> tuple[list[Ch
     chapters: list[Chapter] = []
     for days, rulebook in _eras(setup, as_of):
         if chapters and chapters[-1].rulebook.model != rulebook.model:
-            state.own[:] = np.nan
+            state.own[:], state.latest_rank[:] = np.nan, 0
         model, roster = model_of(rulebook), past.roster_under(rulebook)
         if model.start_deviation(rulebook, 0) is None:
             state.deviation[:] = np.nan
         schedule = past.schedule(rulebook, roster, days, state)
         play = schedule.play(rulebook)
         trace = model.rate(rulebook, play, state)
-        model.conclude(rulebook, play, state, trace)
         adjustments = applicable(past.adjustments, days, rulebook, roster)
         chapters.append(
             Chapter(rulebook, days, roster, adjustments, schedule, play, trace, state.rating.copy())

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from rankfold_rating.columns import Floats
 from rankfold_rating.scoring import SUREST, log_losses
 
-PRIOR_WIDTH = 0.15  # a parameter's standard deviation about its starting value, as a share of its range
+PRIOR_WIDTH = 0.2  # a parameter's standard deviation about its starting value, as a share of its range
 _NUDGE = 0.001
 _DAMPINGS = (0.0, 0.3, 3.0)
 _SETTLED = 0.02  # a gain in log-likelihood that is not worth another round

@@ -24,6 +24,9 @@ _MODELS = {
     "egf-1998": ("egf", "Egf1998Rulebook"),
     "arizona": ("arizona", "ArizonaRulebook"),
     "elo": ("elo", "EloRulebook"),
+    "glicko2": ("uncertain", "Glicko2Rulebook"),
+    "whr": ("uncertain", "WhrRulebook"),
+    "kalman": ("kalman", "KalmanRulebook"),
     "points": ("points", "PointsRulebook"),
 }
 

@@ -1,11 +1,13 @@
 """What a model is given, what it keeps for each player, and what it hands back."""
 
+import math
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from rankfold.rulebooks.rating import RatingRulebook
-from rankfold_rating.columns import Flags, Floats, Ints
+from rankfold_rating.columns import RANKS, Flags, Floats, Ints
+from rankfold_rating.models.kernels import formula
 
 Book = TypeVar("Book", bound=RatingRulebook)
 
@@ -42,12 +44,21 @@ class State(NamedTuple):
     day: Ints  # of the latest period
     highest_rank: Ints
     latest_rank: Ints
+    rank_excess: Floats  # by a rank's code: how much stronger than that rank its newcomers have proved
 
     @classmethod
     def at_start(cls, ranks: Ints) -> "State":
         """`ranks` are those on the roster."""
         rating, deviation, own = (np.full(len(ranks), np.nan) for _ in range(3))
-        return cls(rating, deviation, own, np.zeros(len(ranks), np.int32), ranks.copy(), ranks.copy())
+        return cls(
+            rating,
+            deviation,
+            own,
+            np.zeros(len(ranks), np.int32),
+            ranks.copy(),
+            ranks.copy(),
+            np.zeros(len(RANKS)),
+        )
 
 
 class Trace(NamedTuple):
@@ -64,6 +75,17 @@ class Trace(NamedTuple):
         return cls._make(np.zeros(len(like)) for like in [play.player] * 2 + [play.first] * 3)
 
 
+@formula
+def brought(play: Play, state: State, entry: int) -> float:
+    """The rating with which a player comes to a period."""
+    rating: float = play.adjusted[entry]
+    if math.isnan(rating):
+        rating = state.rating[play.player[entry]]
+    if math.isnan(rating):
+        rating = play.start[entry]
+    return rating
+
+
 class Model(Generic[Book]):
     by_event = True
     """Every event is one period. Otherwise only a tournament is, and other games are rated one by one."""
@@ -71,14 +93,14 @@ class Model(Generic[Book]):
     drift = ""
     """Why a rating moves between periods. Without such a cause, it can only have been a reset."""
 
-    def rate(self, rulebook: Book, play: Play, state: State, runs: int = 1) -> Trace:
-        """Moves the state on through all periods. `runs` is how many such calls the caller means to make."""
+    def rate(self, rulebook: Book, play: Play, state: State, trials: int = 0) -> Trace:
+        """Moves the state on through all periods.
+
+        With `trials`, the caller means to make that many calls, and wants only the chances from them.
+        """
         raise NotImplementedError
 
-    def conclude(self, rulebook: Book, play: Play, state: State, trace: Trace) -> None:
-        """Revises the ratings with hindsight, if the model does that. No prediction depends on it."""
-
-    def forecast(self, rulebook: Book, play: Play, trace: Trace, origin: Ints, runs: int = 1) -> Floats:
+    def forecast(self, rulebook: Book, play: Play, trace: Trace, origin: Ints, trials: int = 0) -> Floats:
         """The chances from the ratings before the event. `origin` leads to a player's first entry in it."""
         return trace.chance
 

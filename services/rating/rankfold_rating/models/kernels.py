@@ -19,6 +19,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 WORTH_COMPILING = 300_000
 WORTH_COMPILING_IF_REPEATED = 40_000
 
+# No kernel makes an array, so none needs Numba's reference counts, which cost more than the arithmetic.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
 _unregistered: list[Callable[..., Any]] = []
 _compiling = threading.Lock()
 
@@ -72,16 +75,15 @@ class Kernel:
             from numba.extending import register_jitable
 
             while _unregistered:
-                register_jitable(error_model="numpy", forceinline=True)(_unregistered.pop())
+                register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
             # Numba's cache notices a change in the kernel's own file only, so the name carries the rest.
             source = self._function
             named = FunctionType(source.__code__, source.__globals__, closure=source.__closure__)
             named.__qualname__ = f"{self._name}_{_sources_digest()}"
-            options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
             try:
-                self._compiled = njit(cache=True, **options)(named)
+                self._compiled = njit(cache=True, nogil=True, **_OPTIONS)(named)
             except RuntimeError:  # no folder to write a cache in
-                self._compiled = njit(**options)(named)
+                self._compiled = njit(nogil=True, **_OPTIONS)(named)
 
 
 def _sources_digest() -> str:

@@ -5,7 +5,6 @@
 for each game, with the ratings of before the period.
 """
 
-import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -14,7 +13,7 @@ import numpy as np
 from rankfold.ranks import FIRST_PRO, RANK_WIDTH, rank_rating
 from rankfold.rulebooks.egf import EuropeanRulebook
 from rankfold_rating.columns import RANKS, Floats, Ints
-from rankfold_rating.models.interface import Book, Model, Play, State, Trace
+from rankfold_rating.models.interface import Book, Model, Play, State, Trace, brought
 from rankfold_rating.models.kernels import Kernel, formula
 
 # How many ranks up the scale each rank's code is. Professional ranks count on from the amateur one beside 1p.
@@ -68,7 +67,7 @@ class Stepwise(Model[Book]):
         self._periods = Kernel(_period_loop(rule), name)
         self._chances = Kernel(_chance_loop(rule), f"{name}_chances")
 
-    def rate(self, rulebook: Book, play: Play, state: State, runs: int = 1) -> Trace:
+    def rate(self, rulebook: Book, play: Play, state: State, trials: int = 0) -> Trace:
         trace = Trace.blank(play)
         widest = np.diff(play.entry_bounds).max(initial=0)
         rules = (
@@ -76,15 +75,15 @@ class Stepwise(Model[Book]):
             rulebook.reset_ranks if isinstance(rulebook, EuropeanRulebook) else 0,
         )
         pace, resets = _Pace(np.zeros(widest), np.zeros(widest)), _Resets(np.array(_RANK_STEPS))
-        self._periods(rules, play, state, trace, pace, resets, steps=runs * len(play.first))
+        self._periods(rules, play, state, trace, pace, resets, steps=max(trials, 1) * len(play.first))
         return trace
 
-    def forecast(self, rulebook: Book, play: Play, trace: Trace, origin: Ints, runs: int = 1) -> Floats:
+    def forecast(self, rulebook: Book, play: Play, trace: Trace, origin: Ints, trials: int = 0) -> Floats:
         first, second = origin[play.first], origin[play.second]
         later = np.flatnonzero((first != play.first) | (second != play.second))
         pairs = _Pairs(trace.before[first[later]] + play.advantage[later], trace.before[second[later]])
         found = _Chances(np.zeros(len(later)))
-        self._chances(self._rule.rules(rulebook), pairs, found, steps=runs * len(later) / 5)
+        self._chances(self._rule.rules(rulebook), pairs, found, steps=max(trials, 1) * len(later) / 5)
         chances = trace.chance.copy()
         chances[later] = found.chance
         return chances
@@ -95,13 +94,8 @@ class Stepwise(Model[Book]):
 
 @formula
 def _opening(reset_ranks: int, play: Play, state: State, resets: _Resets, entry: int) -> float:
-    """The rating that a player brings to a period."""
-    player, rank = play.player[entry], play.rank[entry]
-    rating: float = play.adjusted[entry]
-    if math.isnan(rating):
-        rating = state.rating[player]
-    if math.isnan(rating):
-        rating = play.start[entry]
+    """The rating before the period, after any reset."""
+    player, rank, rating = play.player[entry], play.rank[entry], brought(play, state, entry)
     if rank and player:
         highest = state.highest_rank[player]
         rise = resets.steps[rank] - resets.steps[highest]
