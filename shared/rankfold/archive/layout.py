@@ -33,7 +33,7 @@ class Manifest(Record):
 
 
 class Line(NamedTuple):
-    """A fact as the log holds it. Its body is not parsed, so a later release's facts pass through unharmed."""
+    """A fact as the log holds it. Its body is not parsed, so a later release's facts pass through."""
 
     position: int
     community: str

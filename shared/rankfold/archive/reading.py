@@ -49,7 +49,7 @@ def is_archive(path: Path) -> bool:
 
 
 class Archive:
-    """Opening one checks all of it, so nothing is ever read from a damaged archive. `name` is for messages."""
+    """Opening one checks all of it, so nothing is read from a damaged one. `name` is for messages."""
 
     def __init__(self, path: Path, name: str | None = None) -> None:
         self.path, self.name = Path(path), name or str(path)
@@ -151,7 +151,7 @@ def _checked_members(members: ZipFile) -> dict[str, str]:
         raise ValueError(f"{min(odd)} {'has no checksum' if min(odd) in present else 'is missing'}")
     for name, digest in checksums.items():
         with members.open(name) as member:
-            found = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[arg-type]
+            found = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[call-overload]
         if found != digest or (name.startswith(layout.FILES) and name != layout.FILES + found):
             raise ValueError(f"{name} does not match its checksum")
     return checksums

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from rankfold.archive import layout
@@ -36,13 +35,16 @@ class _Outflow:
     def flush(self) -> None:
         pass
 
+    def close(self) -> None:
+        pass
+
 
 class ArchiveWriter:
     """Give it the facts in order, then the files, then finish. Each call returns the archive's next bytes."""
 
     def __init__(self, exported_at: dt.datetime, *, redacted: bool = False) -> None:
         self._exported_at, self._redacted = exported_at, redacted
-        self._outflow: Any = _Outflow()
+        self._outflow = _Outflow()
         self._zip = ZipFile(self._outflow, "w")
         self._seal, self._facts_hash = hashlib.sha256(), hashlib.sha256()
         self._checksums: dict[str, str] = {}

@@ -7,6 +7,7 @@ reader that holds its own position has no acknowledgement, redelivery or server-
 import asyncio
 import base64
 import uuid
+import zlib
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
@@ -32,6 +33,8 @@ WRITE_SECONDS = 4.0
 KIND, VERSION, FACT_ID, PARTS = "Rankfold-Kind", "Rankfold-Version", "Rankfold-Id", "Rankfold-Parts"
 RESTORING = "Rankfold-Restoring"
 """On a restored message: the last position of its archive. Nobody else writes until the log is that long."""
+DEFLATED = "Rankfold-Deflated"
+"""On a restored fact that redaction has made too long for the positions that it had."""
 
 _NO_MESSAGE = 10037
 _WRONG_SEQUENCE = (10071, 10164)
@@ -170,6 +173,8 @@ class Log:
             parts.append(part.data)
         kind, version = last.headers.get(KIND, "?"), int(last.headers.get(VERSION, 1))
         body = b"".join([*parts, last.data])
+        if DEFLATED in last.headers:
+            body = zlib.decompress(body)
         return Entry(last.position, last.community, kind, version, last.headers.get(FACT_ID, ""), body)
 
     async def fact(self, position: int) -> Fact:

@@ -235,7 +235,9 @@ class Service(Generic[State]):
                     logger.warning(
                         "retrying", community=projection.community, cause=cause, exc_info="fault" in cause
                     )
-                failure = projection.failing = cause
+                failure = cause
+                if self._extent:  # before that, the worker's trouble says it once for all communities
+                    projection.failing = cause
 
     async def _act(self, projection: Projection[State]) -> None:
         # Without PostgreSQL nobody is a standby. That is safe, since the log refuses the second of two writers.
@@ -267,7 +269,7 @@ class Service(Generic[State]):
             p for name, p in self.projections.items() if community in (None, name) and p.rebuilding is None
         ]
         for projection in chosen:
-            projection.rebuilding = 0.0
+            projection.rebuilding, projection.failing = 0.0, None
         self.spawn(self._rebuild(chosen))
 
     async def _rebuild(self, projections: list[Projection[State]]) -> None:
