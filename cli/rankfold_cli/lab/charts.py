@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
+from rankfold_rating.columns import Floats
+
 Point = tuple[float, float]
 
 _WIDTH, _HEIGHT = 520, 280
-_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 18, 26, 44
+_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 22, 30, 44
 
 
 class Axis(NamedTuple):
@@ -39,7 +41,7 @@ def signed(value: float) -> str:
 class _Plot:
     def __init__(self, x: Axis, y: Axis) -> None:
         self._x, self._y = x, y
-        self._marks = [_text(8, 12, y.title, "start"), _text((_WIDTH + _LEFT) / 2, _HEIGHT - 4, x.title)]
+        self._marks = [_text(8, 14, y.title, "start"), _text((_WIDTH + _LEFT) / 2, _HEIGHT - 4, x.title)]
         for tick in y.ticks:
             self.line([(x.ticks[0], tick), (x.ticks[-1], tick)], "grid" if tick else "zero")
             self._marks.append(_text(_LEFT - 8, self._place(0, tick)[1] + 4, y.label(tick), "end"))
@@ -69,8 +71,8 @@ class _Plot:
         return _svg(description, _HEIGHT, self._marks)
 
 
-def histogram(changes: Sequence[float]) -> Markup:
-    low, high = min(0, min(changes)), max(0, max(changes))
+def histogram(changes: Floats) -> Markup:
+    low, high = float(changes.min(initial=0)), float(changes.max(initial=0))
     edges = round_ticks(low, high, 40)
     counts = np.histogram(np.clip(changes, edges[0], edges[-1]), edges)[0].tolist()
     x = Axis("Change in rating", round_ticks(edges[0], edges[-1], 7), signed)
@@ -119,9 +121,9 @@ def interval(low: float, difference: float, high: float) -> Markup:
         line.format("zero", zero, 18, zero, 54),
         line.format("candidate wide", start, 36, end, 36),
         Markup('<circle class="candidate" cx="{:.1f}" cy="36" r="7"/>').format(dot),
-        _text(0, 72, "← the candidate predicts better", "start"),
+        _text(0, 72, "← candidate better", "start"),
         _text(zero, 12, "no difference"),
-        _text(_WIDTH, 72, "the official rules predict better →", "end"),
+        _text(_WIDTH, 72, "official better →", "end"),
     ]
     return _svg(f"Difference in log-loss {difference:.2g}, between {low:.2g} and {high:.2g}", 80, marks)
 

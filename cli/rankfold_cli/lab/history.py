@@ -11,7 +11,7 @@ from rankfold.problems import Refused
 from rankfold.results import Results
 from rankfold.rulebooks import Rulebook, load_rulebook, with_overrides
 from rankfold_cli.lab.outcome import Outcome
-from rankfold_cli.lab.replay import Replay, beside
+from rankfold_cli.lab.replay import Candidate, Replay
 from rankfold_rating.chapters import rating_rulebook
 from rankfold_rating.scoring import Comparison, Score
 from rankfold_rating.tuning import Tuned, tune
@@ -44,7 +44,8 @@ class History:
         self, rules: Rules | None = None, *, overrides: Sequence[str] = (), until: Day | None = None
     ) -> list[dict[str, Any]]:
         """The players as a list's JSON has them, on the day `until`."""
-        return Outcome(self.results, self._setup(rules, overrides), _day(until) or self.today).players
+        outcome = Outcome(self.results, self._setup(rules, overrides), _day(until) or self.today)
+        return outcome.entries(outcome.ranks > 0)
 
     def score(
         self,
@@ -55,15 +56,15 @@ class History:
         until: Day | None = None,
     ) -> Score:
         """How well the rules predict the games from `since` on and before `until`."""
-        return self._predicting(rules, overrides, since, until).score()
+        return self._predicting(rules, overrides, since, until).score
 
     def compare(
         self, *rules: Rules, overrides: Sequence[str] = (), since: Day | None = None, until: Day | None = None
     ) -> list[Scored]:
         """Score several rulebooks, and compare each with the first on the games that both rate."""
         first, *others = (self._predicting(one, overrides, since, until) for one in rules or [None])
-        compared = [Scored(other.name, other.score(), first.compare(other)) for other in others]
-        return [Scored(first.name, first.score(), None), *compared]
+        compared = [Scored(other.name, other.score, first.compare(other)) for other in others]
+        return [Scored(first.name, first.score, None), *compared]
 
     def replay(
         self, *rules: Rules, overrides: Sequence[str] = (), until: Day | None = None, since: Day | None = None
@@ -81,7 +82,7 @@ class History:
                 raise Refused(f"{name} cannot stand beside a {kind} list; choose rules for a {kind} list")
         as_of, start = _day(until) or self.today, _day(since)
         official = Outcome(self.results, self.official, as_of, start)
-        candidates = [beside(official, Outcome(self.results, setup, as_of, start)) for setup in setups]
+        candidates = [Candidate(official, Outcome(self.results, setup, as_of, start)) for setup in setups]
         return Replay(self.title, self.community, self.position, official, candidates)
 
     def tune(

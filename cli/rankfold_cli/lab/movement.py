@@ -1,11 +1,14 @@
 """Who stands elsewhere under other rules."""
 
-import math
-from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from rankfold.ranks import grade
 from rankfold.record import Record
 from rankfold.standings import TIE_DECIMALS
+from rankfold_cli.lab.outcome import Outcome
+from rankfold_rating.columns import Flags, Floats
 
 Entry = dict[str, Any]
 """One of `players` in a list's JSON."""
@@ -48,51 +51,77 @@ class Movement(Record):
         return words
 
 
-def side_by_side(official: Sequence[Entry], candidate: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
-    """The candidate's entries with the official figures, and the official entries that it lacks.
+class SideBySide:
+    """Two lists in columns by player id. Entries are made only of the players who are asked for."""
 
-    `rank_change` is in places gained.
-    """
-    left = {entry["id"]: entry for entry in official}
-    graded = bool(official) and "grade" in official[0]
-    entries = []
-    for entry in candidate:
-        was = left.pop(entry["id"], {})
-        beside = {
-            **entry,
-            "official_rank": was.get("rank"),
-            "official_rating": was.get("rating"),
-            "change": entry["rating"] - was["rating"] if was else None,
-            "rank_change": was["rank"] - entry["rank"] if was else None,
-        }
-        if graded:
-            beside["official_grade"] = was.get("grade")
-        entries.append(beside)
-    return entries, list(left.values())
+    def __init__(self, official: Outcome, candidate: Outcome) -> None:
+        self._official, self._candidate = official, candidate
+        self._change = candidate.ratings - official.ratings
+        self._both = ~np.isnan(self._change)
+        self._moved = self._both & (self._change.round(TIE_DECIMALS) != 0)
+        self._entered = (candidate.ranks > 0) & ~self._both
+        self._dropped = (official.ranks > 0) & ~self._both
+        self._regraded = np.zeros_like(self._both)
+        if official.rulebook.graded and candidate.rulebook.graded:
+            ours, theirs = (map(grade, side.ratings[self._moved].tolist()) for side in (official, candidate))
+            self._regraded[self._moved] = list(map(str.__ne__, ours, theirs))
 
+    @property
+    def changes(self) -> Floats:
+        return self._change[self._both]
 
-def moved(entry: Entry) -> bool:
-    return bool(entry["change"] and round(entry["change"], TIE_DECIMALS))
+    def movement(self) -> Movement:
+        changes = self.changes
+        return Movement(
+            players=len(changes),
+            ratings_changed=self._moved.sum(),
+            ranks_changed=(self._both & (self._official.ranks != self._candidate.ranks)).sum(),
+            grades_up=(self._change[self._regraded] > 0).sum(),
+            grades_down=(self._change[self._regraded] < 0).sum(),
+            entered=self._entered.sum(),
+            dropped=self._dropped.sum(),
+            mean_change=changes.sum() / (len(changes) or 1),
+            mean_distance=np.abs(changes).sum() / (len(changes) or 1),
+            largest_rise=changes.max(initial=0),
+            largest_fall=changes.min(initial=0),
+        )
 
+    def players(self, most: int | None = None) -> list[Entry]:
+        """The candidate's list, best first, with the official figures. `rank_change` is in places gained."""
+        return self._entries(self._candidate.ranks > 0, most)
 
-def regraded(entry: Entry) -> bool:
-    return "grade" in entry and entry.get("official_grade") not in (None, entry["grade"])
+    def regraded(self, most: int | None = None) -> list[Entry]:
+        return self._entries(self._regraded, most)
 
+    def entered(self, most: int | None = None) -> list[Entry]:
+        return self._entries(self._entered, most)
 
-def movement_of(entries: Sequence[Entry], dropped: Sequence[Entry]) -> Movement:
-    both = [entry for entry in entries if entry["change"] is not None]
-    changes = [entry["change"] for entry in both]
-    regradings = [entry["change"] for entry in both if regraded(entry)]
-    return Movement(
-        players=len(both),
-        ratings_changed=sum(map(moved, both)),
-        ranks_changed=sum(entry["rank_change"] != 0 for entry in both),
-        grades_up=sum(change > 0 for change in regradings),
-        grades_down=sum(change < 0 for change in regradings),
-        entered=len(entries) - len(both),
-        dropped=len(dropped),
-        mean_change=math.fsum(changes) / (len(both) or 1),
-        mean_distance=math.fsum(map(abs, changes)) / (len(both) or 1),
-        largest_rise=max([0.0, *changes]),
-        largest_fall=min([0.0, *changes]),
-    )
+    def dropped(self, most: int | None = None) -> list[Entry]:
+        """The official entries of those whom the candidate does not list."""
+        return self._official.entries(self._dropped, most)
+
+    def risers(self, most: int = 10) -> list[Entry]:
+        return self._furthest(1, most)
+
+    def fallers(self, most: int = 10) -> list[Entry]:
+        return self._furthest(-1, most)
+
+    def _furthest(self, direction: int, most: int) -> list[Entry]:
+        distance = np.where(self._moved, direction * self._change, 0)
+        chosen = np.zeros_like(self._moved)
+        chosen[np.argsort(-distance, kind="stable")[:most]] = True
+        return sorted(self._entries(chosen & (distance > 0), None), key=lambda entry: -abs(entry["change"]))
+
+    def _entries(self, chosen: Flags, most: int | None) -> list[Entry]:
+        entries = self._candidate.entries(chosen, most)
+        ids = [entry["id"] for entry in entries]
+        ranks, ratings = self._official.ranks[ids].tolist(), self._official.ratings[ids].tolist()
+        graded = self._official.rulebook.graded
+        for entry, rank, rating in zip(entries, ranks, ratings, strict=True):
+            entry["official_rank"] = rank or None
+            entry["official_rating"] = rating if rank else None
+            if graded:
+                entry["official_grade"] = grade(rating) if rank else None
+            entry["change"] = entry["rating"] - rating if rank else None
+            entry["rank_change"] = rank - entry["rank"] if rank else None
+        return entries

@@ -10,9 +10,11 @@ import numpy as np
 
 from rankfold.lists import ListSetup
 from rankfold.results import Results
+from rankfold.rows import Rows
 from rankfold.rulebooks import Rulebook
+from rankfold.standings import Standing, list_entry, ranked, ranks
 from rankfold_cli import offline
-from rankfold_rating.columns import Floats
+from rankfold_rating.columns import Flags, Floats, Ints
 from rankfold_rating.fold import Folded
 from rankfold_rating.scoring import Comparison, Score, compare_predictions, score_predictions, within
 from rankfold_rating.series import Predictions
@@ -41,9 +43,36 @@ class Outcome:
         return offline.fold(self.results, self.setup, self.as_of)
 
     @cached_property
-    def players(self) -> list[dict[str, Any]]:
-        listing = offline.list_of(self._folded, self.results, self.setup, self.as_of)
-        return list(listing["players"])
+    def _standings(self) -> Rows[Standing]:
+        return self._folded.standings()
+
+    @cached_property
+    def _ids(self) -> Ints:
+        return np.array(self._standings.column("player"), np.int64)
+
+    @cached_property
+    def ratings(self) -> Floats:
+        """By player id; NaN for those who are not listed."""
+        return self._by_player(self._ids, self._standings.column("rating"))
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """By player id; 0 for those who are not listed."""
+        found = ranks(self._standings)
+        column = np.zeros(len(self.ratings), np.int64)
+        column[list(found)] = [rank for rank, _ in found.values()]
+        return column
+
+    def entries(self, chosen: Flags, most: int | None = None) -> list[dict[str, Any]]:
+        """The best of the chosen players, as a list's JSON has them."""
+        if most is not None and most < chosen.sum():
+            chosen = chosen & (self.ranks <= np.sort(self.ranks[chosen])[most])
+        rows = map(self._standings.__getitem__, np.flatnonzero(chosen[self._ids]).tolist())
+        players, graded = self.results.players, self.rulebook.graded
+        return [
+            list_entry(int(self.ranks[row.player]), row, players[row.player], graded=graded)
+            for _, row in ranked(rows, players)[:most]
+        ]
 
     @cached_property
     def _predictions(self) -> Predictions:
@@ -55,11 +84,8 @@ class Outcome:
     def predicts(self) -> bool:
         return self.setup.family == "rating" and len(self._predictions.score) > 0
 
-    def score(self) -> Score:
-        return self._score
-
     @cached_property
-    def _score(self) -> Score:
+    def score(self) -> Score:
         return score_predictions(self._predictions, graded=self.rulebook.graded)
 
     def compare(self, other: "Outcome") -> Comparison:
@@ -71,25 +97,27 @@ class Outcome:
 
         Points move without results, so there it is the list of the year's last day.
         """
-        size = max(self.results.players, default=0) + 1
         if isinstance(self._folded, Folded):
             played = self._folded.participations()
             years = played.date.astype("datetime64[Y]").astype(np.int64) + 1970
             ends = {}
             for year in np.unique(years).tolist():
                 rows = slice(*np.searchsorted(years, [year, year + 1]))
-                ends[year] = _by_player(size, played.player[rows], played.after[rows])
+                ends[year] = self._by_player(played.player[rows], played.after[rows])
             return ends
         first = min((counted.event.date.year for counted in self.results.events), default=self.as_of.year)
-        return {year: self._points_after(year, size) for year in range(first, self.as_of.year + 1)}
+        return {year: self._points_after(year) for year in range(first, self.as_of.year + 1)}
 
-    def _points_after(self, year: int, size: int) -> Floats:
+    def _points_after(self, year: int) -> Floats:
         rows = offline.fold(self.results, self.setup, min(self.as_of, dt.date(year, 12, 31))).standings()
-        return _by_player(size, rows.column("player"), rows.column("rating"))
+        return self._by_player(rows.column("player"), rows.column("rating"))
 
+    @cached_property
+    def _highest_id(self) -> int:
+        return max(self.results.players, default=0)
 
-def _by_player(size: int, players: Any, ratings: Any) -> Floats:
-    """Of a player's several ratings, the last stays."""
-    column = np.full(size, np.nan)
-    column[players] = ratings
-    return column
+    def _by_player(self, players: Ints | list[int], ratings: Floats | list[float]) -> Floats:
+        """Of a player's several ratings, the last stays."""
+        column = np.full(self._highest_id + 1, np.nan)
+        column[players] = ratings
+        return column

@@ -1,46 +1,40 @@
 """History under other rules, set beside the official list."""
 
-import heapq
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from rankfold.problems import Refused
-from rankfold.rulebooks import Rulebook
-from rankfold_cli.lab.drift import Drift, drift_between
-from rankfold_cli.lab.movement import Entry, Movement, moved, movement_of, side_by_side
+from rankfold_cli.lab.drift import drift_between
+from rankfold_cli.lab.movement import SideBySide
 from rankfold_cli.lab.outcome import Outcome
 from rankfold_cli.lab.writing import write_whole
 from rankfold_rating.scoring import Comparison, Score
 
 
-@dataclass(frozen=True, repr=False)
 class Candidate:
     """One rulebook's outcome. In `comparison` the official rules are the first, and these the second."""
 
-    rulebook: Rulebook
-    changed_values: dict[str, tuple[Any, Any]]  # by dotted name: the official value, and this one
-    players: list[Entry]
-    dropped: list[Entry]
-    movement: Movement
-    drift: list[Drift]
-    score: Score | None  # None where no game is predicted
-    comparison: Comparison | None
-
-    @property
-    def name(self) -> str:
-        return self.rulebook.name
-
-    def risers(self, most: int = 10) -> list[Entry]:
-        risen = (entry for entry in self.players if moved(entry) and entry["change"] > 0)
-        return heapq.nlargest(most, risen, key=itemgetter("change"))
-
-    def fallers(self, most: int = 10) -> list[Entry]:
-        fallen = (entry for entry in self.players if moved(entry) and entry["change"] < 0)
-        return heapq.nsmallest(most, fallen, key=itemgetter("change"))
+    def __init__(self, official: Outcome, outcome: Outcome) -> None:
+        self.rulebook = outcome.rulebook
+        self.name = outcome.name
+        ours, theirs = (dict(_flat(side.rulebook.values())) for side in (official, outcome))
+        self.changed_values = {
+            name: (ours.get(name), theirs.get(name))
+            for name in ours | theirs
+            if ours.get(name) != theirs.get(name)
+        }
+        self.lists = SideBySide(official, outcome)
+        self.movement = self.lists.movement()
+        self.drift = drift_between(official.year_ends, outcome.year_ends, graded=official.rulebook.graded)
+        self.score = outcome.score if outcome.predicts else None
+        self.comparison: Comparison | None = None
+        if official.predicts and outcome.predicts:
+            # Rulebooks that rate no game in common still give lists to compare.
+            with suppress(Refused):
+                self.comparison = official.compare(outcome)
 
     def __repr__(self) -> str:
         verdict = f" {self.comparison.verdict}" if self.comparison else ""
@@ -57,7 +51,7 @@ class Replay:
 
     @property
     def official_score(self) -> Score | None:
-        return self.official.score() if self.official.predicts else None
+        return self.official.score if self.official.predicts else None
 
     def to_json(self) -> dict[str, Any]:
         """The first candidate's list, and a comparison for each. Later candidates' lists are in theirs."""
@@ -67,10 +61,11 @@ class Replay:
             **(where if self.community else {}),
             "as_of": self.official.as_of.isoformat(),
             "rules": first.name,
-            "players": first.players,
+            "players": first.lists.players(),
             "official": {"rules": self.official.name, "score": _plain(self.official_score)},
             "comparisons": [
-                _comparison(candidate) | ({} if candidate is first else {"players": candidate.players})
+                _comparison(candidate)
+                | ({} if candidate is first else {"players": candidate.lists.players()})
                 for candidate in self.candidates
             ],
         }
@@ -94,26 +89,6 @@ class Replay:
         return "\n".join(map(repr, self.candidates))
 
 
-def beside(official: Outcome, outcome: Outcome) -> Candidate:
-    players, dropped = side_by_side(official.players, outcome.players)
-    comparison = None
-    if official.predicts and outcome.predicts:
-        # Rulebooks that rate no game in common still give lists to compare.
-        with suppress(Refused):
-            comparison = official.compare(outcome)
-    ours, theirs = (dict(_flat(side.rulebook.values())) for side in (official, outcome))
-    return Candidate(
-        outcome.rulebook,
-        {key: (ours.get(key), theirs.get(key)) for key in ours | theirs if ours.get(key) != theirs.get(key)},
-        players,
-        dropped,
-        movement_of(players, dropped),
-        drift_between(official.year_ends, outcome.year_ends, graded=official.rulebook.graded),
-        outcome.score() if outcome.predicts else None,
-        comparison,
-    )
-
-
 def _flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in values.items():
         if isinstance(value, Mapping):
@@ -130,7 +105,7 @@ def _comparison(candidate: Candidate) -> dict[str, Any]:
             for name, (ours, theirs) in candidate.changed_values.items()
         },
         "movement": candidate.movement.model_dump(),
-        "dropped": candidate.dropped,
+        "dropped": candidate.lists.dropped(),
         "drift": [row.model_dump() for row in candidate.drift],
         "score": _plain(candidate.score),
         "prediction": _plain(candidate.comparison),

@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from rankfold_cli.lab import charts
 from rankfold_cli.lab.drift import EVERYBODY, strengths
-from rankfold_cli.lab.movement import regraded
 from rankfold_cli.lab.replay import Candidate, Replay
 from rankfold_rating.scoring import CONFIDENCE, Band, Score
 
@@ -34,8 +33,6 @@ def _section(replay: Replay, candidate: Candidate) -> dict[str, Any]:
     return {
         "candidate": candidate,
         "charts": dict(_charts(replay, candidate)),
-        "regraded": [entry for entry in candidate.players if regraded(entry)],
-        "entered": [entry for entry in candidate.players if entry["change"] is None],
         "drift": {(row.year, row.strength): row for row in candidate.drift},
         "years": sorted({row.year for row in candidate.drift}),
         "breakdowns": dict(_breakdowns(replay.official_score, candidate.score)),
@@ -44,8 +41,7 @@ def _section(replay: Replay, candidate: Candidate) -> dict[str, Any]:
 
 def _charts(replay: Replay, candidate: Candidate) -> Iterator[tuple[str, Markup]]:
     if candidate.movement.ratings_changed:
-        changes = [entry["change"] for entry in candidate.players if entry["change"] is not None]
-        yield "changes", charts.histogram(changes)
+        yield "changes", charts.histogram(candidate.lists.changes)
     if candidate.drift:
         bands = enumerate(strengths(graded=replay.official.rulebook.graded))
         styles = {label: f"band{at}" for at, label in bands}

@@ -2,12 +2,15 @@
 
 import datetime as dt
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from rankfold import clock
+from rankfold.archive import Archive, is_archive
+from rankfold.facts import Logged
 from rankfold.ledger import Ledger
 from rankfold.lists import ListSetup
 from rankfold.problems import NotFound, Refused, Unavailable
@@ -28,14 +31,17 @@ def open_history(
     baseline = None if official is None else rulebook_of(official)
     addresses = [str(one) for one in sources if _ADDRESS.fullmatch(str(one)) and not Path(one).exists()]
     paths = [Path(one) for one in sources if str(one) not in addresses]
+    exports = [path for path in paths if is_archive(path)]
     if not sources:
         raise Refused("name some files, an export, or a list as COMMUNITY/LIST")
-    if paths:
+    if paths and not exports:
         if position is not None:
             raise Refused("plain files have no log position; give a date with --until")
         history = _of_files(sources, today, reading)
     elif len(paths) > 1 or len(addresses) > 1:
         raise Refused("take one list at a time: COMMUNITY/LIST, alone or after one export")
+    elif exports:
+        history = _of_export(Archive(exports[0]), addresses, position, today)
     else:
         history = _of_instance(addresses[0], position, today)
     if baseline is None:
@@ -64,6 +70,27 @@ def _of_instance(address: str, position: int | None, today: dt.date) -> History:
     except (NotFound, Unavailable) as error:
         raise type(error)(f"{address} is no file, so it was taken for a list: {error}") from None
     return _of_ledger(ledger, community, name, today)
+
+
+def _of_export(archive: Archive, addresses: list[str], position: int | None, today: dt.date) -> History:
+    """An export with a single list needs no address."""
+    communities = archive.communities()
+    community, _, name = (addresses[0] if addresses else "/".join(communities[:1])).partition("/")
+    if community not in communities or (not addresses and len(communities) > 1):
+        held = ", ".join(communities) or "none"
+        raise Refused(f"name a list after the export, as COMMUNITY/LIST; its communities are: {held}")
+    ledger = Ledger.fold(_through(archive.facts(community), position))
+    if not name:
+        official = [setup.name for setup in ledger.lists.values() if not setup.shadows]
+        if len(official) != 1:
+            held = ", ".join(f"{community}/{one}" for one in official) or "none"
+            raise Refused(f"name a list after the export; it holds: {held}")
+        (name,) = official
+    return _of_ledger(ledger, community, name, today)
+
+
+def _through(log: Iterable[Logged], position: int | None) -> Iterable[Logged]:
+    return log if position is None else takewhile(lambda logged: logged.position <= position, log)
 
 
 def _of_ledger(ledger: Ledger, community: str, name: str, today: dt.date) -> History:

@@ -48,8 +48,8 @@ def print_replay(replay: Replay, top: int) -> None:
     say(f"{replay.title}, as of {replay.official.as_of}. Official rules: {replay.official.name}")
     for candidate in replay.candidates:
         say(f"\n== {candidate.name}\n{candidate.movement.sentence()}")
-        _print_players("Largest rises", candidate.risers(top))
-        _print_players("Largest falls", candidate.fallers(top))
+        _print_players("Largest rises", candidate.lists.risers(top))
+        _print_players("Largest falls", candidate.lists.fallers(top))
         if any(row.change for row in candidate.drift):
             _print_drift(candidate, (EVERYBODY, *strengths(graded=replay.official.rulebook.graded)))
         if candidate.comparison:
