@@ -61,9 +61,13 @@ def list_of(folded: "Folded", results: Results, setup: ListSetup, as_of: dt.date
     return {"as_of": as_of.isoformat(), "rules": rulebook.name, "players": players}
 
 
-def left_out(ledger: Ledger, folded: "Folded") -> Iterator[str]:
+def left_out(ledger: Ledger, folded: "Folded", as_of: dt.date) -> Iterator[str]:
     """What did not count, and why. There is no review queue here, so the remedy lies in the files."""
     events: Sequence[str] = [ref for ref, link in ledger.links.items() if link.counted]
+    undated = [found for found in ledger.results.events if found.event.dated_by == "arrival"]
+    for found in (found for found in undated if found.event.kind != "records"):
+        later = ", which is after the list's date" * (found.event.date > as_of)
+        yield f"{found.source}: it has no date, so it counts as of today{later}; give --date"
     for ref in events:
         link = ledger.links[ref]
         if NOBODY in link.players:
@@ -72,11 +76,17 @@ def left_out(ledger: Ledger, folded: "Folded") -> Iterator[str]:
                 link.players, (link.combined or ledger.events[ref]).entrants, strict=True
             ):
                 if player == NOBODY:
-                    yield f"{source}:{entrant.line}: {entrant.name} fits two players and is left out; give the PIN"
+                    yield (
+                        f"{source}:{entrant.line}: {entrant.name} fits two players and is left out; "
+                        "give the PIN"
+                    )
     for ref, dispute in ledger.disputes.items():
         held = next(found.submission for found in ledger.submissions.values() if ref in found.submission.refs)
         counted = ledger.counted[dispute.against].source
-        yield f"{held.filename}: left out, since it is {counted} with differences: {'; '.join(dispute.differences)}"
+        yield (
+            f"{held.filename}: left out, since it is {counted} with differences: "
+            f"{'; '.join(dispute.differences)}"
+        )
     for notice in folded.notices(events):
         counted_event = ledger.counted[notice.event]
         if notice.entrant is None:

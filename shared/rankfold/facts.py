@@ -29,6 +29,7 @@ class Fact(Record):
     at: dt.datetime | None = None
     by: str = ""
     reason: str = ""
+    request_id: str | None = None  # the sender's idempotency key, by which a retry finds this fact
 
 
 class Logged(NamedTuple):
@@ -63,8 +64,6 @@ class ResultsRecorded(Fact):
 class Decision(Fact):
     concerns_identity: ClassVar[bool] = False
 
-    request_id: str | None = None  # the sender's idempotency key: a retry finds this decision
-
 
 class IdentityDecision(Decision):
     """It takes effect with the identity service's next fact."""
@@ -74,6 +73,7 @@ class IdentityDecision(Decision):
 
 class CommunityAdded(Decision):
     title: str
+    lists: dict[Slug, dict[str, JsonValue]] = {}  # each with its rulebook
 
 
 class TokenIssued(Decision):

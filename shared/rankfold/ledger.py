@@ -49,7 +49,8 @@ class Ledger:
 
     def after(self, log: Iterable[Logged]) -> Self:
         values: dict[str, Any] = {column.name: getattr(self, column.name) for column in fields(self)}
-        ledger = type(self)(**{name: v.copy() if isinstance(v, dict) else v for name, v in values.items()})
+        values |= {name: table.copy() for name, table in values.items() if isinstance(table, dict)}
+        ledger = type(self)(**values)
         ledger.lineage = self.lineage
         for position, fact in log:
             ledger._apply(position, fact)

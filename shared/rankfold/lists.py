@@ -58,6 +58,9 @@ def list_setups(decisions: Iterable[facts.Decision]) -> dict[str, ListSetup]:
     lists: dict[str, ListSetup] = {}
     for decision in decisions:
         match decision:
+            case facts.CommunityAdded():
+                for name, rulebook in decision.lists.items():
+                    lists[name] = ListSetup.under(parse_rulebook(rulebook), name)
             case facts.ListAdded(list=name):
                 setup = ListSetup.under(parse_rulebook(decision.rulebook), name)
                 lists[name] = replace(setup, shadows=decision.shadows)

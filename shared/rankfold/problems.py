@@ -44,3 +44,7 @@ class Unavailable(Exception):
     """A server or service cannot do this now. It is safe to try again."""
 
     status = 503
+
+
+class Overloaded(Unavailable):
+    status = 429

@@ -1,9 +1,11 @@
 """What the services ask each other by request and reply, and the answers."""
 
 import datetime as dt
+from collections.abc import Iterable
 
 from rankfold.explanations import Change, Notice
-from rankfold.facts import AnyFact, EntrantsIdentified
+from rankfold.facts import AnyFact, EntrantsIdentified, Fact, Logged
+from rankfold.ledger import Ledger
 from rankfold.lists import ListSetup
 from rankfold.record import Record
 from rankfold.rows import Rows
@@ -22,6 +24,11 @@ class Supposition(Question):
     """A question about facts that are not in the log."""
 
     facts: tuple[AnyFact, ...]
+
+
+def drafted(ledger: Ledger, facts: Iterable[Fact]) -> Ledger:
+    """The ledger of a dry run."""
+    return ledger.after(Logged(at, fact) for at, fact in enumerate(facts, DRAFT_POSITION))
 
 
 def owner(setup: ListSetup) -> ServiceName:

@@ -25,9 +25,9 @@ class Rows(Sequence[Row]):
         if len(lengths) > 1:
             raise ValueError(f"the columns of {row.__name__} differ in length")
         self._length = size = lengths.pop() if lengths else 0
-        defaults = self._row._field_defaults
+        defaults, names = _fields_of(row)
         self.columns: dict[str, list[Any]] = {}
-        for name in self._row._fields if size else ():
+        for name in names if size else ():
             column = columns.get(name)
             if name not in defaults:
                 if column is None:
@@ -38,7 +38,7 @@ class Rows(Sequence[Row]):
 
     @classmethod
     def of(cls, row: type[Row], rows: Iterable[Row] = ()) -> Self:
-        names = row._fields  # type: ignore[attr-defined]
+        _, names = _fields_of(row)
         return cls(row, **dict(zip(names, map(list, zip(*rows, strict=True)), strict=False)))
 
     def column(self, name: str) -> list[Any]:
@@ -104,6 +104,10 @@ class Rows(Sequence[Row]):
                 lambda rows: rows.columns, return_schema=columns
             ),
         )
+
+
+def _fields_of(row: Any) -> tuple[dict[str, Any], tuple[str, ...]]:
+    return row._field_defaults, row._fields
 
 
 def _from_columns(row: type[Row], columns: dict[str, list[Any]]) -> Rows[Row]:

@@ -60,7 +60,8 @@ def compare(kept: Event, copy: Event) -> Likeness | None:
     differences += [
         (
             None,
-            f"the games of {kept.entrants[own].name} are those of {copy.entrants[other].name} in the held file",
+            f"the games of {kept.entrants[own].name} are those of {copy.entrants[other].name} in "
+            "the held file",
         )
         for other, own in entrants.items()
         if _unrelated(kept.entrants[own], copy.entrants[other])
@@ -178,7 +179,10 @@ def _difference(
         return ""
     score = aligned(other, own, entrants).score
     if score != own.score:
-        return f"{_outcome(kept, own, own.score)} in the counted file, {_outcome(kept, own, score)} in the held one"
+        return (
+            f"{_outcome(kept, own, own.score)} in the counted file, "
+            f"{_outcome(kept, own, score)} in the held one"
+        )
     if not (kept.shows_handicaps and copy.shows_handicaps):
         return ""
     if own.handicap != other.handicap:

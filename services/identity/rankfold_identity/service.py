@@ -4,7 +4,6 @@ import asyncio
 from typing import Any
 
 from rankfold import questions
-from rankfold.facts import Logged
 from rankfold.ledger import Ledger
 from rankfold.runtime.process import run
 from rankfold.runtime.projection import Projection
@@ -42,8 +41,8 @@ class Identity(Service[Ledger]):
     async def _identification(
         self, projection: Projection[Ledger], question: questions.AskIdentification
     ) -> questions.Identification:
-        drafts = (Logged(at, fact) for at, fact in enumerate(question.facts, questions.DRAFT_POSITION))
-        fact = await asyncio.to_thread(Reconciler().reconcile, projection.ledger.after(drafts))
+        supposed = questions.drafted(projection.ledger, question.facts)
+        fact = await asyncio.to_thread(Reconciler().reconcile, supposed)
         return questions.Identification(fact=fact)
 
     async def _suggest(

@@ -8,7 +8,6 @@ from typing import Generic, Protocol, TypeVar
 
 from rankfold import clock, questions
 from rankfold.explanations import Change, Notice
-from rankfold.facts import Logged
 from rankfold.ledger import Ledger
 from rankfold.lists import ListSetup
 from rankfold.moves import moves
@@ -123,9 +122,7 @@ class ListService(Service[Ledger], Generic[Folded]):
 
     async def _moves(self, projection: Projection[Ledger], question: questions.AskMoves) -> Record:
         ledger = projection.ledger
-        supposed = ledger.after(
-            Logged(at, fact) for at, fact in enumerate(question.facts, questions.DRAFT_POSITION)
-        )
+        supposed = questions.drafted(ledger, question.facts)
         before: Sequence[Standing] = ()
         after: Sequence[Standing] = ()
         notices: Sequence[Notice] = ()

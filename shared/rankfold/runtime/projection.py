@@ -75,6 +75,17 @@ class Projection(Generic[State]):
             raise Unavailable(f"the log of {self.community} has not reached position {position}")
         return self.ledger
 
+    async def until(self, condition: Callable[[State], bool]) -> State:
+        """The first ledger from now on that meets the condition."""
+        moved = self.watch()
+        try:
+            while not condition(self.ledger):
+                moved.clear()
+                await moved.wait()
+        finally:
+            self._watchers.remove(moved)
+        return self.ledger
+
     async def append(self, fact: Fact, basis: State) -> int:
         """Record a fact that was decided on this ledger. Conflict: its author has written since."""
         stamped = fact.model_copy(update={"at": clock.now()})

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, fields
-from functools import cache
 from importlib.resources import files
 from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
 
@@ -42,7 +41,6 @@ class Saved:
     tables: Tables
 
 
-@cache
 def _columns(ledger_type: type[Ledger]) -> dict[str, tuple[type, TypeAdapter[Any]]]:
     """Each dictionary of a ledger is a table: the type of its keys, and the codec of its values."""
     hints = get_type_hints(ledger_type, include_extras=True)
@@ -54,7 +52,7 @@ def _columns(ledger_type: type[Ledger]) -> dict[str, tuple[type, TypeAdapter[Any
 
 
 def tables_of(ledger: Ledger) -> Tables:
-    return {name: getattr(ledger, name) for name in _columns(type(ledger))}
+    return {f.name: table for f in fields(ledger) if isinstance(table := getattr(ledger, f.name), dict)}
 
 
 class Store(Generic[State]):
@@ -63,6 +61,7 @@ class Store(Generic[State]):
     def __init__(self, dsn: str, service: str, ledger_type: type[State]) -> None:
         self._dsn, self._service, self._ledger_type = dsn, service, ledger_type
         self._connection: asyncpg.Connection[asyncpg.Record] | None = None
+        self._columns = _columns(ledger_type)
         self._turn = asyncio.Lock()
         self._locks: set[str] = set()
 
@@ -135,13 +134,13 @@ class Store(Generic[State]):
                 table: await connection.fetch(
                     f"SELECT key, value FROM {table} WHERE community = $1", community
                 )
-                for table in _columns(self._ledger_type)
+                for table in self._columns
             }
 
         def decode() -> State:
-            tables = {
+            tables: dict[str, Any] = {
                 table: {key_type(key): codec.validate_json(value) for key, value in rows.pop(table)}
-                for table, (key_type, codec) in _columns(self._ledger_type).items()
+                for table, (key_type, codec) in self._columns.items()
             }
             return self._ledger_type(**orjson.loads(head["marks"]), **tables)
 
@@ -198,7 +197,7 @@ class Store(Generic[State]):
             key for key, value in table.items() if (old := before.get(key)) is not value and old != value
         ]
         stale: Iterable[Any] = (before.keys() - table.keys()) | (before.keys() & changed)
-        column = _columns(self._ledger_type).get(name)
+        column = self._columns.get(name)
         rows = [
             (
                 str(key),

@@ -1,0 +1,69 @@
+"""`rankfold rate`: the list that some files give."""
+
+import gc
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+from rankfold import clock
+from rankfold_cli import files
+from rankfold_cli.ordering import AsOf
+from rankfold_cli.output import JsonFlag, print_json, progress, say
+
+app = typer.Typer()
+
+MOST_WARNINGS = 50
+
+
+@app.command()
+def rate(
+    paths: files.FilesArgument,
+    rules: Annotated[str, typer.Option("--rules", metavar="RULES", help="A preset or a TOML file.")],
+    as_of: AsOf = None,
+    json: JsonFlag = False,
+    date: files.DateOption = None,
+    event: files.EventOption = None,
+    event_class: files.ClassOption = None,
+    board: files.BoardOption = None,
+    series: files.SeriesOption = None,
+    player: files.PlayerOption = None,
+    date_order: files.DateOrderOption = None,
+    decimal: files.DecimalOption = None,
+    encoding: files.EncodingOption = None,
+    strict: files.StrictOption = False,
+) -> None:
+    """The list that these files give, in any order. Needs no servers."""
+    from rankfold.lists import ListSetup
+    from rankfold.rulebooks import load_rulebook
+    from rankfold_cli import offline
+    from rankfold_cli.list_table import print_list
+
+    setup, day = ListSetup.under(load_rulebook(rules)), as_of or clock.today()
+    options = files.read_options(
+        date=date,
+        event=event,
+        event_class=event_class,
+        board=board,
+        series=series,
+        player=player,
+        date_order=date_order,
+        decimal=decimal,
+        encoding=encoding,
+        strict=strict,
+    )
+    gc.disable()  # a long history is millions of objects and no cycles
+    try:
+        with progress("Reading and rating"):
+            ledger = offline.ledger_of(files.read_files(paths, options))
+            folded = offline.fold(ledger.results, setup, day)
+            listing = offline.list_of(folded, ledger.results, setup, day)
+        for warning in islice(offline.left_out(ledger, folded, day), MOST_WARNINGS):
+            say(f"warning: {warning}", aside=True)
+    finally:
+        gc.freeze()
+        gc.enable()
+    if json:
+        print_json(listing)
+    else:
+        print_list(listing)

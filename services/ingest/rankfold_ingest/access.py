@@ -1,0 +1,69 @@
+"""Who is calling, and what their role allows."""
+
+import hashlib
+import hmac
+import secrets
+from dataclasses import dataclass
+
+from rankfold.facts import Role, TokenIssued, TokenRevoked
+from rankfold.ledger import Ledger
+from rankfold.names import name_key
+from rankfold.problems import Forbidden, NotSignedIn
+
+# Each is the roles that may do a kind of thing. Where more depends on whose it is, the rule checks that too.
+OPERATORS: tuple[Role, ...] = ("operator",)
+OFFICERS: tuple[Role, ...] = ("commission", *OPERATORS)
+CLUB_KEEPERS: tuple[Role, ...] = ("president", *OFFICERS)
+PEOPLE: tuple[Role, ...] = ("organiser", *CLUB_KEEPERS)
+EVERYONE: tuple[Role, ...] = ("scraper", *PEOPLE)
+
+
+@dataclass(frozen=True)
+class Caller:
+    name: str
+    role: Role
+    club: str | None = None
+
+    @property
+    def is_officer(self) -> bool:
+        return self.role in OFFICERS
+
+    def require(self, roles: tuple[Role, ...], doing: str) -> None:
+        if self.role not in roles:
+            raise Forbidden(f"the role {self.role} may not {doing}; that takes: {', '.join(roles)}")
+
+    def keeps(self, club: str | None) -> bool:
+        """Whether this caller may act for a club's members."""
+        return self.is_officer or (
+            self.role == "president" and name_key(club or "") == name_key(self.club or "")
+        )
+
+
+INSTANCE_OPERATOR = Caller("operator", "operator")
+
+
+def new_secret() -> str:
+    return f"rf_{secrets.token_urlsafe(32)}"
+
+
+def digest(secret: str) -> str:
+    """A secret is 256 random bits, so a plain hash is as hard to reverse as a slow one."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def is_secret(offered: str | None, secret: str | None) -> bool:
+    return bool(offered and secret) and hmac.compare_digest(digest(offered or ""), digest(secret or ""))
+
+
+def tokens(ledger: Ledger) -> dict[str, TokenIssued]:
+    """The tokens in force, by holder."""
+    kinds: tuple[type[TokenIssued | TokenRevoked], ...] = (TokenIssued, TokenRevoked)
+    latest = {decision.holder: decision for _, decision in ledger.decided(*kinds)}
+    return {holder: token for holder, token in latest.items() if isinstance(token, TokenIssued)}
+
+
+def holder_of(ledger: Ledger, token_digest: str) -> Caller:
+    for token in tokens(ledger).values():
+        if hmac.compare_digest(token.digest, token_digest):
+            return Caller(token.holder, token.role, token.club)
+    raise NotSignedIn("this token is not known in this community, or was revoked; ask the operator for one")

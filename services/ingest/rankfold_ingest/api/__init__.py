@@ -1,0 +1,31 @@
+"""Ingest's HTTP API."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+
+from rankfold.web.problems import ProblemDocument, add_problem_handlers
+from rankfold_ingest.api import commands, lists, records, submissions
+from rankfold_ingest.service import Ingest
+
+
+def application(service: Ingest) -> FastAPI:
+    problem = {"model": ProblemDocument, "description": "An RFC 9457 problem. After 429 or 503, try again."}
+    app = FastAPI(
+        title="Rankfold ingest",
+        version=version("rankfold"),
+        openapi_url="/api/v1/openapi.json",
+        docs_url=None,  # the stock pages load their scripts from other hosts
+        redoc_url=None,
+        responses={"4XX": problem, "5XX": problem},
+    )
+    app.state.service = service
+    add_problem_handlers(app)
+
+    @app.get("/api/v1/instance", tags=["instance"])
+    async def addresses() -> dict[str, str]:
+        return {"site_url": service.settings.site_url, "ingest_url": service.settings.ingest_url}
+
+    for module in (submissions, commands, records, lists):
+        app.include_router(module.router, prefix="/api/v1")
+    return app

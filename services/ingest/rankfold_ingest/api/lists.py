@@ -1,0 +1,88 @@
+"""The lists as they stand now, published or not: shadow lists are seen only here and at the desk."""
+
+import asyncio
+import datetime as dt
+from typing import Any
+
+from fastapi import APIRouter
+
+from rankfold import clock, questions
+from rankfold.explanations import Breakdown, RatingHistory
+from rankfold.finding import Directory
+from rankfold.ledger import Ledger
+from rankfold.privacy import scrubber
+from rankfold.standings import list_entry, ranked
+from rankfold_ingest.api.dependencies import AnyonesLedger, IngestService, OfficersLedger, PeoplesLedger
+from rankfold_ingest.service import Ingest
+from rankfold_ingest.views import community as community_views
+
+router = APIRouter(tags=["lists"])
+
+
+@router.get("/{community}/lists")
+def lists(ledger: AnyonesLedger) -> list[community_views.ListView]:
+    """Each list with its rulebooks."""
+    return community_views.lists(ledger)
+
+
+async def unpublished_list(
+    service: Ingest, community: str, ledger: Ledger, name: str, as_of: dt.date
+) -> dict[str, Any]:
+    setup = ledger.setup(name)
+    question = questions.AskStandings(position=ledger.position, list=name, as_of=as_of)
+    standings = await service.bus.ask(questions.owner(setup), community, question, questions.Standings)
+    players, rulebook = (await service.current(community)).players, setup.rulebook_on(as_of)
+    rows = await asyncio.to_thread(ranked, standings.rows, players)
+    return {
+        "community": community,
+        "list": name,
+        "as_of": as_of.isoformat(),
+        "rules": rulebook.name,
+        "position": standings.position,
+        "players": [list_entry(rank, row, players[row.player], graded=rulebook.graded) for rank, row in rows],
+    }
+
+
+@router.get("/{community}/lists/{name}")
+async def standings(
+    community: str, name: str, ledger: OfficersLedger, service: IngestService, as_of: dt.date | None = None
+) -> dict[str, Any]:
+    """A list or shadow list as it would be published now."""
+    return await unpublished_list(service, community, ledger, name, as_of or clock.today())
+
+
+@router.get("/{community}/players/{player:path}")
+def find_player(player: str, ledger: PeoplesLedger) -> dict[str, Any]:
+    """The player with this id, PIN, name, handle or alias."""
+    return Directory(ledger).find(player).model_dump()
+
+
+@router.get("/{community}/lists/{name}/players/{player:path}")
+async def explanation(
+    community: str,
+    name: str,
+    player: str,
+    ledger: PeoplesLedger,
+    service: IngestService,
+    as_of: dt.date | None = None,
+) -> dict[str, Any]:
+    """One player's `history` of ratings or `breakdown` of points, with the `names` of the opponents."""
+    setup, found = ledger.setup(name), (await asyncio.to_thread(Directory, ledger)).find(player)
+    question = questions.AskExplanation(
+        position=ledger.position, list=name, as_of=as_of or clock.today(), player=found.id
+    )
+    answer: Breakdown | RatingHistory
+    if setup.family == "points":
+        answer = await service.bus.ask("ranking", community, question, Breakdown)
+    else:
+        answer = await service.bus.ask("rating", community, question, RatingHistory)
+    ledger = await service.current(community)
+    explained, scrub = answer.model_dump(mode="json"), scrubber(ledger)
+    for line in explained["lines"]:
+        line |= {key: scrub(line[key]) for key in ("event_name", "source", "note", "detail") if key in line}
+    opponents = {game["opponent"] for line in explained["lines"] for game in line.get("games", ())}
+    return {
+        "player": found.model_dump(),
+        "breakdown" if setup.family == "points" else "history": explained,
+        "names": {str(opponent): ledger.player(opponent).name for opponent in opponents},
+    }

@@ -1,0 +1,39 @@
+"""The submitted files, kept in the object store under their SHA-256."""
+
+import hashlib
+
+from nats.js import api
+from nats.js.errors import BucketNotFoundError, NotFoundError
+from nats.js.object_store import ObjectStore
+
+from rankfold import subjects
+from rankfold.runtime.log import Log, reaching_the_log
+
+
+class Files:
+    def __init__(self, store: ObjectStore) -> None:
+        self.store = store
+
+    @classmethod
+    async def open(cls, log: Log, replicas: int) -> "Files":
+        with reaching_the_log():
+            try:
+                return cls(await log.jetstream.object_store(subjects.FILE_BUCKET))
+            except BucketNotFoundError:
+                config = api.ObjectStoreConfig(replicas=replicas)
+                return cls(await log.jetstream.create_object_store(subjects.FILE_BUCKET, config))
+
+    async def put(self, content: bytes) -> None:
+        sha256 = hashlib.sha256(content).hexdigest()
+        with reaching_the_log():
+            try:
+                await self.store.get_info(sha256)
+            except NotFoundError:
+                await self.store.put(sha256, content)
+
+    async def get(self, sha256: str) -> bytes | None:
+        with reaching_the_log():
+            try:
+                return (await self.store.get(sha256)).data
+            except NotFoundError:
+                return None

@@ -1,0 +1,85 @@
+"""From what a person types to the player or event that they mean."""
+
+from collections import defaultdict
+
+from rapidfuzz import fuzz, process
+
+from rankfold.ledger import Ledger
+from rankfold.names import name_key, name_words
+from rankfold.players import Player
+from rankfold.problems import NotFound, Refused
+
+_SHORTEST_REF = 6
+
+
+class Directory:
+    """The players of a ledger by id, PIN, name, handle and alias."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._by_key: dict[str, set[int]] = defaultdict(set)
+        for player in ledger.players.values():
+            if not (player.merged_into or player.anonymous):
+                for text in (player.name, player.pin, player.handle, *player.aliases):
+                    if text and (key := name_key(text)):
+                        self._by_key[key].add(player.id)
+
+    def fitting(self, text: str) -> list[Player]:
+        """By the name rule or an identifier alone. Players without results count only if nobody else fits."""
+        found = [self._ledger.players[player] for player in sorted(self._by_key.get(name_key(text), ()))]
+        return [player for player in found if not player.retired] or found
+
+    def find(self, text: str) -> Player:
+        """Also by id, and with the first name first."""
+        words = name_words(text)
+        turns = ("".join(words[turn:] + words[:turn]) for turn in range(len(words)))
+        found = next(filter(None, map(self.fitting, turns)), [])
+        number = text.strip().removeprefix("#")
+        if number.isdecimal() and len(number) < 10 and int(number) in self._ledger.players:
+            if text.startswith("#") or not any(player.pin == number for player in found):
+                return self._ledger.player(int(number))
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise Refused(f"{text!r} fits {', '.join(map(describe, found))}; give the id")
+        near = process.extract(
+            name_key(text), list(self._by_key), scorer=fuzz.WRatio, limit=3, score_cutoff=80
+        )
+        guesses = ", ".join(dict.fromkeys(describe(p) for key, _, _ in near for p in self.fitting(key)))
+        raise NotFound(f"there is no player {text!r}" + (f"; did you mean {guesses}?" if guesses else ""))
+
+
+def describe(player: Player) -> str:
+    details = filter(None, (f"id {player.id}", player.pin and f"PIN {player.pin}", player.club))
+    return f"{player.name} ({', '.join(details)})"
+
+
+def find_submission(ledger: Ledger, text: str) -> int:
+    """The position of the submission with this id or, now, this key."""
+    found = next((at for at, fact in ledger.submissions.items() if fact.submission.id == text), None)
+    found = found or ledger.latest_by_key.get(text) or ledger.latest_by_key.get(f"egd:{text.upper()}")
+    if found is None:
+        raise NotFound(f"there is no submission with the id or key {text!r}; see `rankfold submissions`")
+    return found
+
+
+def find_event(ledger: Ledger, text: str) -> str:
+    """The ref of an event that counts or is held. A copy leads to the event that counts for it."""
+    counting = {ref: ref for ref in ledger.disputes}
+    for ref, link in ledger.links.items():
+        if link.counted:
+            counting |= dict.fromkeys((ref, *link.copies), ref)
+    found = {kept for ref, kept in counting.items() if len(text) >= _SHORTEST_REF and ref.startswith(text)}
+    if not found:
+        try:
+            refs = ledger.submissions[find_submission(ledger, text)].submission.refs
+            found = {counting[ref] for ref in refs if ref in counting}
+        except NotFound:
+            key = name_key(text) or None
+            events = ((ref, counted.event) for ref, counted in ledger.counted.items())
+            found = {counting[ref] for ref, e in events if key in (name_key(e.name), name_key(e.code or ""))}
+    if len(found) == 1:
+        return found.pop()
+    if found:
+        raise Refused(f"{text!r} fits {len(found)} events; give one's ref, which `rankfold events` shows")
+    raise NotFound(f"no event {text!r} counts; see `rankfold events`")
