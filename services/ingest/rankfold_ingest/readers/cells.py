@@ -21,6 +21,8 @@ _TYPOGRAPHY = {
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width ASCII
 }
 _CONTROL = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# Words of ASCII and Latin letters, single spaces apart: nearly every cell.
+_NEEDS_NO_CARE = re.compile(r"[!-%'-~À-ɏ]+(?: [!-%'-~À-ɏ]+)*")
 _ENTITY = re.compile(r"&(?:#[0-9]{2,6}|#x[0-9a-fA-F]{2,5}|[A-Za-z]{2,8});")
 _BLANKS = frozenset(["", "-", "--", "?", "??", "???", "n/a", "na", "none", "null", "nvt", "n.v.t."])
 _PIN = re.compile(r"([0-9]{1,12})(?:[.,]0{1,2})?|[0-9]{1,3}(?:[., '][0-9]{3}){1,3}(?:[.,]0{1,2})?")
@@ -39,6 +41,8 @@ def plain(text: str) -> str:
 
 
 def tidy(text: str) -> str:
+    if _NEEDS_NO_CARE.fullmatch(text):
+        return text
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     return " ".join(plain(text).split())
@@ -61,7 +65,9 @@ def label(text: str) -> str:
 
 
 def name(text: str) -> str:
-    text = label(tidy(text).replace("_", " ").replace(",", " "))
+    text = label(text)
+    if "_" in text or "," in text:
+        text = " ".join(text.replace("_", " ").replace(",", " ").split())
     if not text:
         raise ValueError("is no name; give the player's name")
     return text

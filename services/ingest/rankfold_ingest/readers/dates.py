@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rankfold.names import name_key
 from rankfold_ingest.readers.cells import tidy
@@ -53,6 +54,7 @@ def date_order(texts: Iterable[str]) -> DateOrder | None:
     return shown.pop() if len(shown) == 1 else None
 
 
+@lru_cache(maxsize=1 << 15)
 def parse_date(text: str, order: DateOrder | None = None) -> dt.date:
     text = tidy(text).lower()
     if match := _YEAR_FIRST.fullmatch(text) or _COMPACT.fullmatch(text):

@@ -31,7 +31,7 @@ _BINARY = (
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _DECLARATION = re.compile(rb"""<(?:\?xml|meta)[^<>]*(?:encoding|charset)=["']?([\w-]{1,30})""", re.IGNORECASE)
 _HEAD = 1 << 16
-_CHUNK = 1 << 16  # small enough for the processor's cache
+_CHUNK = 1 << 15  # small enough for the processor's cache
 _STRAY_BYTES = "rankfold.stray-bytes"
 
 
@@ -88,7 +88,7 @@ def chunks(stream: io.TextIOWrapper, longest_line: int) -> Iterator[str]:
     """Whole lines, many at a time. A quoted cell with line ends in it stays in one chunk."""
     while chunk := stream.read(_CHUNK):
         chunk += stream.readline(longest_line + 1)
-        quotes = chunk.count('"')
+        quotes = chunk.count('"') if '"' in chunk else 0
         while quotes % 2 and len(chunk) < 2 * _CHUNK and (line := stream.readline(longest_line + 1)):
             chunk += line
             quotes += line.count('"')

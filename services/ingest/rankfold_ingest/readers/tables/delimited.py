@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain, repeat
+from itertools import chain
 
 from rankfold.events import Event
 from rankfold_ingest.readers.cells import plain
@@ -60,32 +60,36 @@ def _blocks(text: Text, header: Header, delimiter: str, context: Context) -> Ite
     for chunk in chunks(stream, MAX_LINE):
         if "“" in chunk:
             chunk = _CURLED_CELL.sub(r'"\1"', chunk)
-        lines = chunk.removesuffix("\n").split("\n")
-        numbers = range(first, first + len(lines))
+        chunk = chunk.removesuffix("\n")
+        numbers = range(first, first + chunk.count("\n") + 1)
         first = numbers.stop
         if first > 2 * MAX_ROWS:
             raise over_limit("rows", MAX_ROWS)
-        if max(map(len, lines)) > MAX_LINE:
-            raise over_limit("characters in a line", MAX_LINE, numbers[lines.index(max(lines, key=len))])
-        cells = _even_cells(chunk, lines, delimiter, width)
+        if len(chunk) - chunk.rfind("\n") - 1 > MAX_LINE:
+            raise over_limit("characters in a line", MAX_LINE, numbers[-1])
+        cells = (_quoted_cells if '"' in chunk else _bare_cells)(chunk, delimiter, width, len(numbers))
         if cells and _all_filled(cells, header):
             shaper.passed(numbers[-1])
             yield Block(numbers, cells)
         else:
-            yield from shaper.blocks(_rows(lines, numbers, delimiter))
+            yield from shaper.blocks(_rows(chunk.split("\n"), numbers, delimiter))
 
 
-def _even_cells(chunk: str, lines: list[str], delimiter: str, width: int) -> list[str] | None:
-    """The quick way, for lines that each hold one row of the header's width."""
-    if '"' not in chunk:
-        even = set(map(str.count, lines, repeat(delimiter))) == {width - 1}
-        return delimiter.join(lines).split(delimiter) if even else None
+def _bare_cells(chunk: str, delimiter: str, width: int, height: int) -> list[str] | None:
+    """The quick way, if each line holds one row of the header's width: line ends become cells, to show it."""
+    cells = chunk.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
+    if len(cells) != height * (width + 1) - 1 or cells[width :: width + 1].count("\n") != height - 1:
+        return None
+    del cells[width :: width + 1]
+    return cells
+
+
+def _quoted_cells(chunk: str, delimiter: str, width: int, height: int) -> list[str] | None:
     try:
-        rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+        rows = list(csv.reader(chunk.split("\n"), delimiter=delimiter, skipinitialspace=True, strict=True))
     except csv.Error:
         return None
-    even = len(rows) == len(lines) and set(map(len, rows)) == {width}
-    return list(chain.from_iterable(rows)) if even else None
+    return list(chain.from_iterable(rows)) if len(rows) == height and set(map(len, rows)) == {width} else None
 
 
 def _all_filled(cells: list[str], header: Header) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from itertools import chain, count
+from itertools import count
 from operator import eq
 from typing import Any, NamedTuple
 
@@ -11,8 +11,7 @@ from rankfold.names import name_key
 from rankfold.rows import Rows
 from rankfold_ingest.readers.cells import quote
 from rankfold_ingest.readers.context import Context
-
-Written = tuple[str, str | None, str | None]  # name, PIN, rank
+from rankfold_ingest.readers.tables.table import Table, pick
 
 
 class Seating(NamedTuple):
@@ -21,17 +20,20 @@ class Seating(NamedTuple):
     second: list[int]
 
 
-def seat(firsts: Any, seconds: Any, lines: list[int], context: Context, *, merge: bool) -> Seating:
-    """Numbers the `Written` players of each game in order of appearance.
+def seat(games: Table, sides: tuple[str, str], context: Context, *, merge: bool) -> Seating:
+    """Numbers the players in the columns `sides` in order of appearance, one for each name, PIN and rank.
 
     With `merge`, spellings of one person become one entrant: by PIN, else by folded name.
     """
-    numbers: dict[Written, int] = defaultdict(count().__next__)
-    seats = list(map(numbers.__getitem__, chain.from_iterable(zip(firsts, seconds, strict=True))))
-    names, pins, ranks = map(list, zip(*numbers, strict=True))
-    at = 0
-    first_lines = [lines[(at := seats.index(number, at)) >> 1] for number in range(len(names))]
-    entrants = Rows(Entrant, name=names, pin=pins, rank=ranks, line=first_lines)
+    lines = games["line"]
+    written = [_alternating(games[sides[0] + part], games[sides[1] + part]) for part in ("", "_pin", "_rank")]
+    starts, seats = _numbered(written[0])
+    names, pins, ranks = (list(pick(column, starts)) for column in written)
+    # Names alone are quicker to number, and nearly always enough.
+    if list(pick(pins, seats)) != written[1] or list(pick(ranks, seats)) != written[2]:
+        starts, seats = _numbered(list(zip(*written, strict=True)))
+        names, pins, ranks = (list(pick(column, starts)) for column in written)
+    entrants = Rows(Entrant, name=names, pin=pins, rank=ranks, line=[lines[start // 2] for start in starts])
     people = seats
     if None in pins or len(set(pins)) < len(pins):
         person = _people(names, pins)
@@ -44,6 +46,19 @@ def seat(firsts: Any, seconds: Any, lines: list[int], context: Context, *, merge
                 name = quote(entrants[seats[2 * game]].name)
                 context.error(line, f"{name} is both players of this game; correct one name or PIN")
     return Seating(entrants, seats[::2], seats[1::2])
+
+
+def _alternating(firsts: list[Any], seconds: list[Any]) -> list[Any]:
+    both: list[Any] = [None] * (2 * len(firsts))
+    both[::2], both[1::2] = firsts, seconds
+    return both
+
+
+def _numbered(keys: list[Any]) -> tuple[list[int], list[int]]:
+    """Where each different key is first seen, and every key's number among those."""
+    starts: dict[Any, int] = {}
+    firsts = list(map(starts.setdefault, keys, count()))
+    return list(starts.values()), list(pick(dict(zip(starts.values(), count())), firsts))
 
 
 def _people(names: list[Any], pins: list[Any]) -> list[int]:

@@ -79,16 +79,16 @@ def events(table: Table, context: Context) -> list[Event]:
 def go_events(table: Table, context: Context) -> list[Event]:
     for colour in ("black", "white"):
         _take_bracketed_ranks(table, colour)
-    if "board" in table.columns and any(table["board"]):
+    if any(table.different.get("board", ())):
         table.fill("board", context.options.board or FULL_BOARD)
-    if max(table.columns.get("handicap", [0]), default=0) > USUAL_STONES:
+    if max(table.different.get("handicap", ()), default=0) > USUAL_STONES:
         for stones, line in table.rows("handicap", "line"):
             warn_of_stones(stones, line, context)
     return [_event(group, context) for group in table.groups("date", "event", "board")]
 
 
 def _take_bracketed_ranks(table: Table, colour: str) -> None:
-    matches = (_BRACKETED.fullmatch(name) for name in set(table[colour]) if name[-1] in ")]")
+    matches = (_BRACKETED.fullmatch(name) for name in table.different[colour] if name[-1] in ")]")
     split = {m[0]: (m[1], cells.rank(m[2])) for m in matches if m and not m[2].strip().isdigit()}
     if split:
         pairs = [split.get(name, (name, rank)) for name, rank in table.rows(colour, f"{colour}_rank")]
@@ -97,11 +97,7 @@ def _take_bracketed_ranks(table: Table, colour: str) -> None:
 
 def _event(group: Table, context: Context) -> Event:
     name, lines = group["event"][0], group["line"]
-    blacks, whites = (
-        group.rows("black", "black_pin", "black_rank"),
-        group.rows("white", "white_pin", "white_rank"),
-    )
-    seating = seat(blacks, whites, lines, context, merge=bool(name))
+    seating = seat(group, ("black", "white"), context, merge=bool(name))
     stated = {
         field: group.columns[column]
         for field, column in (("round", "round"), ("handicap", "handicap"), ("ref", "id"))

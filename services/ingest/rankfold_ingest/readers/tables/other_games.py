@@ -1,7 +1,5 @@
 """The table of head-to-head games other than Go."""
 
-from itertools import repeat
-
 from rankfold.events import Event, GameRecorded
 from rankfold.rows import Rows
 from rankfold_ingest.readers import cells
@@ -36,8 +34,7 @@ def events(table: Table, context: Context) -> list[Event]:
 
 def _event(group: Table, context: Context) -> Event:
     lines = group["line"]
-    sides = (zip(group[side], repeat(None), repeat(None)) for side in ("player_a", "player_b"))
-    entrants, first, second = seat(next(sides), next(sides), lines, context, merge=True)
+    entrants, first, second = seat(group, ("player_a", "player_b"), context, merge=True)
     scores = [_share(*row, context=context) for row in group.rows("result", "score_a", "score_b", "line")]
     return context.event(
         "games",

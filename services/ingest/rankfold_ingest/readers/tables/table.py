@@ -5,7 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress, count, pairwise
+from itertools import chain, compress, groupby
+from operator import countOf, itemgetter
 from typing import Any, NamedTuple
 
 from rankfold_ingest.readers.cells import quote, tidy
@@ -53,8 +54,9 @@ class _Parsed(dict[str, Any]):
 class Table:
     """The sound rows, in columns. `line` is one of them."""
 
-    def __init__(self, columns: dict[str, list[Any]]) -> None:
+    def __init__(self, columns: dict[str, list[Any]], different: Mapping[str, Iterable[Any]]) -> None:
         self.columns = columns
+        self.different = different  # every value that the whole file has in a column, and perhaps more
 
     def __len__(self) -> int:
         return len(self.columns["line"])
@@ -73,21 +75,18 @@ class Table:
 
     def groups(self, *names: str) -> Iterator["Table"]:
         """The rows that agree in these columns, in order of first appearance."""
-        numbers: dict[Any, int] = defaultdict(count().__next__)
-        keys = [self.columns[name] for name in names if name in self.columns]
-        group = list(map(numbers.__getitem__, zip(*keys, strict=True))) if keys else [0] * len(self)
-        if len(numbers) > MAX_EVENTS:
-            raise over_limit("events", MAX_EVENTS)
-        columns, together = self.columns, sorted(group)
-        if together != group:
-            order = sorted(range(len(group)), key=group.__getitem__)
-            for name, column in columns.items():
-                columns[name] = list(map(column.__getitem__, order))
-        starts = [0]
-        for number in range(1, len(numbers)):
-            starts.append(together.index(number, starts[-1]))
-        for start, end in pairwise([*starts, len(group)] if group else []):
-            yield Table({name: column[start:end] for name, column in columns.items()})
+        keys = [self.columns[name] for name in names if name in self.columns] or [[None] * len(self)]
+        runs: dict[Any, list[int]] = defaultdict(list)  # the start and end of each, laid end to end
+        at = 0
+        for key, run in groupby(zip(*keys, strict=True)):
+            runs[key] += (at, at := at + countOf(run, key))
+            if len(runs) > MAX_EVENTS:
+                raise over_limit("events", MAX_EVENTS)
+        for bounds in runs.values():
+            cuts = list(map(slice, bounds[::2], bounds[1::2]))
+            yield Table(
+                {name: _joined(column, cuts) for name, column in self.columns.items()}, self.different
+            )
 
     def agreed(self, name: str, context: Context) -> Any:
         """The one value that the rows of an event state in a column."""
@@ -108,6 +107,15 @@ class Table:
         return dates[0] if dates else None
 
 
+def pick(values: Any, keys: Sequence[Any]) -> Sequence[Any]:
+    """`values[key]` for each key. One call of itemgetter is a third quicker than a call for each."""
+    return itemgetter(*keys)(values) if len(keys) > 1 else [values[key] for key in keys]
+
+
+def _joined(column: list[Any], cuts: list[slice]) -> list[Any]:
+    return column[cuts[0]] if len(cuts) == 1 else list(chain.from_iterable(map(column.__getitem__, cuts)))
+
+
 def parse_table(
     header: Header, blocks: Iterable[Block], parsers: Mapping[str, Parser | Settled], context: Context
 ) -> Table:
@@ -120,7 +128,7 @@ def parse_table(
         if context.rows > MAX_ROWS:
             raise over_limit("rows", MAX_ROWS)
         part: dict[str, Any] = {
-            name: list(map(shared[parser].__getitem__, cells[header.positions[name] :: width]))
+            name: pick(shared[parser], cells[header.positions[name] :: width])
             for name, parser in chosen.items()
         }
         part["line"] = lines
@@ -134,10 +142,10 @@ def parse_table(
     for choose in dict.fromkeys(parser.choose for parser in settled.values()):
         names = [name for name, parser in settled.items() if parser.choose is choose]
         parsed = _Parsed(choose({text for name in names for text in shared[settled[name]]}, header, context))
-        columns |= {name: list(map(parsed.__getitem__, columns[name])) for name in names}
+        columns |= {name: list(pick(parsed, columns[name])) for name in names}
         if parsed.faults:
             columns = _without_faults(columns, context, header, [])
-    return Table(columns)
+    return Table(columns, {name: shared[chosen[name]].values() for name in chosen.keys() - settled})
 
 
 def _first_pass(parser: Parser | Settled) -> Parser:
