@@ -1,13 +1,16 @@
 """The submitted files, kept in the object store under their SHA-256."""
 
+import asyncio
 import hashlib
 
 from nats.js import api
-from nats.js.errors import BucketNotFoundError, NotFoundError
+from nats.js.errors import BucketNotFoundError, DigestMismatchError, NotFoundError
 from nats.js.object_store import ObjectStore
 
 from rankfold import subjects
 from rankfold.runtime.log import Log, reaching_the_log
+
+_READ_SECONDS = 120  # the object store would wait for ever for a lost chunk
 
 
 class Files:
@@ -34,6 +37,6 @@ class Files:
     async def get(self, sha256: str) -> bytes | None:
         with reaching_the_log():
             try:
-                return (await self.store.get(sha256)).data
-            except NotFoundError:
+                return (await asyncio.wait_for(self.store.get(sha256), _READ_SECONDS)).data
+            except (NotFoundError, DigestMismatchError):
                 return None

@@ -11,6 +11,7 @@ from starlette.applications import Starlette
 from rankfold.facts import Fact
 from rankfold.ledger import Ledger
 from rankfold.problems import NotSignedIn, Overloaded, Unavailable
+from rankfold.questions import WorkerStatus
 from rankfold.runtime.log import Conflict, Log
 from rankfold.runtime.process import run
 from rankfold.runtime.projection import Projection
@@ -18,6 +19,7 @@ from rankfold.runtime.service import Service
 from rankfold.settings import Settings
 from rankfold_ingest.access import INSTANCE_OPERATOR, Caller, digest, holder_of, is_secret
 from rankfold_ingest.files import Files
+from rankfold_ingest.operations.backups import Backups
 from rankfold_ingest.readers import MAX_BYTES
 
 MOST_SUBMISSIONS_AT_ONCE = 64
@@ -34,6 +36,7 @@ class Ingest(Service[Ledger]):
         super().__init__(settings, Ledger)
         self.large_reading = asyncio.Lock()  # one at a time, to bound memory
         self._admitted: list[int] = []
+        self._backups = Backups(self)
 
     def application(self) -> Starlette:
         from rankfold_ingest.api import application
@@ -48,6 +51,13 @@ class Ingest(Service[Ledger]):
     async def prepare(self, log: Log) -> None:
         await log.create(self.settings.replicas)
         self.files = await Files.open(log, self.settings.replicas)
+
+    async def load(self) -> None:
+        self.spawn(self._backups.run())
+        await super().load()
+
+    def status(self) -> WorkerStatus:
+        return super().status().model_copy(update={"backup": self._backups.status()})
 
     def is_operator(self, token: str | None) -> bool:
         secret = self.settings.operator_token

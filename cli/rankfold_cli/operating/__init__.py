@@ -1,0 +1,3 @@
+"""The command line's side of the operator's routes."""
+
+ROUTES = "/api/v1/_instance"

@@ -1,0 +1,1 @@
+"""The operator's work: status, rebuilds, exports and restores."""

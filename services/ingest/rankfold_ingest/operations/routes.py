@@ -1,0 +1,69 @@
+"""The operator's routes. No community's name begins with an underscore."""
+
+import asyncio
+import tempfile
+from pathlib import Path
+
+from fastapi import APIRouter, Depends, Request
+from fastapi.responses import StreamingResponse
+
+from rankfold.archive import Archive, Manifest
+from rankfold.problems import TooLarge, Unavailable
+from rankfold.questions import AskRebuild, WorkerStatus
+from rankfold.settings import ServiceName
+from rankfold_ingest.api.dependencies import IngestService, Operator
+from rankfold_ingest.operations import exporting, restoring, workers
+from rankfold_ingest.operations.health import Health, Survey, assess
+
+
+async def _operators_only(_: Operator) -> None:
+    pass
+
+
+router = APIRouter(prefix="/_instance", tags=["operator"], dependencies=[Depends(_operators_only)])
+
+
+@router.get("/status")
+async def status(ingest: IngestService) -> Health:
+    return assess(await workers.survey(ingest))
+
+
+@router.get("/workers")
+async def survey(ingest: IngestService) -> Survey:
+    """What each worker says of itself, unjudged."""
+    return await workers.survey(ingest)
+
+
+@router.post("/rebuild/{service}", status_code=202)
+async def rebuild(
+    ingest: IngestService, service: ServiceName, community: str | None = None
+) -> list[WorkerStatus]:
+    """The workers that have begun. Each shows its progress as `rebuilding` until it has switched over."""
+    if community is not None:
+        await ingest.projection(community)
+    begun = await ingest.bus.ask_every(service, AskRebuild(community=community))
+    if not begun:
+        raise Unavailable(f"no worker of the {service} service answers; see `rankfold status`")
+    return begun
+
+
+@router.get("/export", response_class=StreamingResponse)
+async def export(ingest: IngestService, redact: bool = False) -> StreamingResponse:
+    return StreamingResponse(await exporting.export(ingest, redact=redact), media_type="application/zip")
+
+
+@router.post("/restore")
+async def restore(ingest: IngestService, request: Request) -> Manifest:
+    """The body is an archive. On return the log is complete, and the services are catching up."""
+    with tempfile.NamedTemporaryFile(prefix="rankfold-restore-") as upload:
+        try:
+            async for chunk in request.stream():
+                await asyncio.to_thread(upload.write, chunk)
+            upload.flush()
+        except OSError as error:
+            raise TooLarge(
+                f"ingest has no room for the archive ({error.strerror}); set its TMPDIR"
+            ) from error
+        archive = await asyncio.to_thread(Archive, Path(upload.name), "the archive")
+        await restoring.restore(ingest, archive)
+    return archive.manifest
