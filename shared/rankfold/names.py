@@ -1,12 +1,13 @@
 """The name rule: which spellings are one name."""
 
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from anyascii import anyascii
 
 # Unicode classes these as letters, but in a name they are apostrophes.
 _APOSTROPHES = frozenset("ʹʺʻʼʽʾʿˈˊˋ")
+_END_OF_LATIN = "\u0250"
 _ASCII_NOISE = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
@@ -19,6 +20,16 @@ def name_key(name: str) -> str:
     """
     if name.isascii():
         return name.encode().lower().translate(None, _ASCII_NOISE).decode()
+    # Latin letters fold one by one, and each is worked out once. Marks depend on what they follow.
+    return "".join(map(_folded_letter, name)) if max(name) < _END_OF_LATIN else _folded(name)
+
+
+@cache
+def _folded_letter(letter: str) -> str:
+    return _folded(letter)
+
+
+def _folded(name: str) -> str:
     kept: list[str] = []
     for character in unicodedata.normalize("NFKD", name.replace("İ", "i").casefold()):
         if unicodedata.category(character).startswith("M"):
