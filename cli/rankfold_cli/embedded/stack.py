@@ -3,8 +3,10 @@
 import os
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
@@ -29,14 +31,14 @@ class Stopped(BaseException):
 
 class Stack:
     def __init__(self, settings: Settings, folder: DataFolder, port: int, lock: int) -> None:
-        self._settings, self._folder, self._lock = settings, folder, lock
+        self._settings, self.folder, self._lock = settings, folder, lock
         self._stopping = False
         self._secrets = folder.secrets([*nats.USERS, "postgres", "operator_token"])
         self._ports = self._choose_ports(port)
-        self.site_url = self._public_url("site_url", port)
-        self.ingest_url = self._public_url("ingest_url", port + 1)
+        self.site_url = self._public_url("site_url", "publisher")
+        self.ingest_url = self._public_url("ingest_url", "ingest")
         given_token = settings.operator_token
-        self._operator_token = (
+        self.operator_token = (
             given_token.get_secret_value() if given_token else self._secrets["operator_token"]
         )
         self._servers: list[Process] = []
@@ -60,18 +62,33 @@ class Stack:
                     raise Unavailable(f"{ward.process.name} does not start. {ward.process.last_words()}")
             if time.monotonic() > slow:
                 late = [name for name in SERVICES if not answers(self._ports[name], "/readyz")]
-                _report(f"still waiting for {', '.join(late)}; the logs are in {self._folder.log('').parent}")
+                _report(f"still waiting for {', '.join(late)}; the logs are in {self.folder.log('').parent}")
                 slow += _SLOW_START_SECONDS
 
-    def supervise(self, until: Callable[[], bool] = lambda: False) -> None:
-        while not until():
+    def supervise(self) -> None:
+        while True:
             self._tend()
+
+    def supervise_during(self, work: Callable[[], None]) -> None:
+        """A signal to stop does not wait for the work."""
+        outcome: Future[None] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(work())
+            except Exception as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=run, daemon=True).start()
+        while not outcome.done():
+            self._tend()
+        outcome.result()
 
     def ask_to_stop(self, *_: object) -> None:
         self._stopping = True
 
     def stop(self) -> None:
-        self._folder.instance_file.unlink(missing_ok=True)
+        self.folder.instance_file.unlink(missing_ok=True)
         stop(*self._services)
         stop(*self._servers, patience=20)
 
@@ -94,26 +111,26 @@ class Stack:
                     f"port {wanted} is taken, and is needed for {purpose}. "
                     "Stop the program that is using it, or choose another with --port"
                 )
-        earlier = self._folder.read("ports.json")
+        earlier = self.folder.read("ports.json")
         free_port(port, run=2)
         inner = {
             name: free_port(None if earlier.get(name) in (port, port + 1) else earlier.get(name))
             for name in ("nats", "postgres", "identity", "rating", "ranking")
         }
         if inner != earlier:
-            self._folder.write("ports.json", inner)
+            self.folder.write("ports.json", inner)
         return {"publisher": port, "ingest": port + 1, **inner}
 
-    def _public_url(self, setting: str, port: int) -> str:
+    def _public_url(self, setting: str, service: ServiceName) -> str:
         """Behind a proxy, the world knows the instance by a configured address."""
         if setting in self._settings.model_fields_set:
             return str(getattr(self._settings, setting))
-        return f"http://{HOST}:{port}"
+        return self.local_url(service)
 
     def _nats(self) -> str:
         if self._settings.nats_url:
             return self._settings.nats_url.get_secret_value()
-        folder, port = self._folder, self._ports["nats"]
+        folder, port = self.folder, self._ports["nats"]
         self._servers.append(
             nats.Nats(folder.path / "nats", port, self._secrets, folder.log("nats"), [self._lock])
         )
@@ -122,7 +139,7 @@ class Stack:
     def _postgres(self) -> str:
         if self._settings.postgres_dsn:
             return self._settings.postgres_dsn.get_secret_value()
-        folder, port, password = self._folder, self._ports["postgres"], self._secrets["postgres"]
+        folder, port, password = self.folder, self._ports["postgres"], self._secrets["postgres"]
         server = Postgres(folder.path / "postgres", port, password, folder.log("postgres"), [self._lock])
         self._servers.append(server)
         return server.dsn
@@ -136,7 +153,7 @@ class Stack:
     def _service(self, name: ServiceName) -> Process:
         withheld = ("RANKFOLD_TOKEN", "RANKFOLD_OPERATOR_TOKEN")
         env = {key: value for key, value in os.environ.items() if key not in withheld} | {
-            "RANKFOLD_DATA": str(self._folder.path),
+            "RANKFOLD_DATA": str(self.folder.path),
             "RANKFOLD_NATS_URL": self._nats_url_of(name),
             "RANKFOLD_POSTGRES_DSN": self._dsn,
             "RANKFOLD_HOST": HOST,
@@ -145,24 +162,27 @@ class Stack:
             "RANKFOLD_INGEST_URL": self.ingest_url,
         }
         if name == "ingest":
-            env["RANKFOLD_OPERATOR_TOKEN"] = self._operator_token
+            env["RANKFOLD_OPERATOR_TOKEN"] = self.operator_token
         # -P keeps the user's own files in the working folder from being imported.
         command = [sys.executable, "-P", "-m", f"rankfold_{name}"]
-        return Process(name, command, env, self._folder.log(name), pass_fds=[self._lock])
+        return Process(name, command, env, self.folder.log(name), pass_fds=[self._lock])
+
+    def local_url(self, service: ServiceName) -> str:
+        return f"http://{HOST}:{self._ports[service]}"
 
     def _describe(self) -> None:
-        local = {name: f"http://{HOST}:{self._ports[name]}" for name in SERVICES}
+        local = {name: self.local_url(name) for name in SERVICES}
         pids = {ward.process.name: ward.process.pid for ward in self._supervisor.wards}
         description = {
             "site_url": local["publisher"],
             "ingest_url": local["ingest"],
-            "operator_token": self._operator_token,
+            "operator_token": self.operator_token,
             "nats_url": {user: self._nats_url_of(user) for user in nats.USERS},
             "postgres_dsn": self._dsn,
             "services": local,
             "pids": {"supervisor": os.getpid(), **pids},
         }
-        self._folder.write(self._folder.instance_file.name, description)
+        self.folder.write(self.folder.instance_file.name, description)
 
 
 def _report(text: str) -> None:
