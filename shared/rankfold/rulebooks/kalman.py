@@ -38,6 +38,9 @@ class DeclaredRanks(Record):
     follow: Share  # of a change of rank, which the rating follows before that observation
     doubt: Annotated[float, Field(strict=True, ge=0, le=2)]  # of a change of rank, added as deviation
     learning: Annotated[Share, Field(le=0.2)]  # of a newcomer's first move, credited to the rank
+    anchor: (
+        Share  # of what a rank has been credited, taken off that move first; keeps the scale from drifting
+    )
 
 
 class KalmanRulebook(UncertainRulebook):
@@ -77,7 +80,8 @@ class KalmanRulebook(UncertainRulebook):
             "years. This is applied at their next event.",
             f"When the declared rank changes, the rating follows {ranks.follow:.0%} of the change, and "
             f"{ranks.doubt:.0%} of it is added to the deviation. The new rank then counts as an observation "
-            f"with a deviation of {ranks.raised:g} if raised and {ranks.lowered:g} if lowered. What a rank "
-            f"is worth here is learnt from newcomers: {ranks.learning:.1%} of a first move is credited to "
-            "the rank, and half of that to the ranks beside it.",
+            f"with a deviation of {ranks.raised:g} if raised and {ranks.lowered:g} if lowered.",
+            f"What a rank is worth here is learnt from newcomers. Their first move, less {ranks.anchor:.0%} "
+            f"of what the rank has been credited so far, is credited to it at {ranks.learning:.1%}, and at "
+            "half of that to the ranks beside it.",
         ]

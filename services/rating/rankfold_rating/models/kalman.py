@@ -26,7 +26,7 @@ from rankfold_rating.models.scale import (
 )
 from rankfold_rating.models.uncertain import UncertainModel, is_new, keep, with_stones
 
-_PASSES = 2  # over an event's games; more changed no log-loss in its fourth decimal
+_PASSES = 2  # over an event's games; four predicted no better
 _DAYS_A_YEAR = 365.25
 
 
@@ -49,6 +49,7 @@ class Rules(NamedTuple):
     rank_follow: float
     rank_doubt: float
     rank_learning: float
+    rank_anchor: float
 
 
 def rules_of(book: KalmanRulebook) -> Rules:
@@ -70,6 +71,7 @@ def rules_of(book: KalmanRulebook) -> Rules:
         rank_follow=ranks.follow,
         rank_doubt=ranks.doubt,
         rank_learning=ranks.learning,
+        rank_anchor=ranks.anchor,
     )
 
 
@@ -128,6 +130,17 @@ def after_new_rank(
     variance += _square(rules.rank_doubt * change)
     trust = variance / (variance + _square(rules.rank_raised if change > 0 else rules.rank_lowered))
     return mean + trust * (rank - mean), variance * (1 - trust)
+
+
+@formula
+def learn_rank(rules: Rules, excess: Floats, rank: int, move: float) -> None:
+    """Credits a newcomer's first move to the declared rank, and half as much to the ranks beside it."""
+    credit = rules.rank_learning * (move - rules.rank_anchor * excess[rank])
+    excess[rank] += credit
+    if rank > 1:
+        excess[rank - 1] += credit / 2
+    if rank + 1 < len(excess):
+        excess[rank + 1] += credit / 2
 
 
 @formula
@@ -199,11 +212,7 @@ def _close(
     deviation = width_at(rules.scale, rating) / math.sqrt(beliefs.precision[entry])
     keep(state, play.player[entry], rating, deviation, move, day)
     if beliefs.from_rank[entry]:
-        rank = play.rank[entry]
-        state.rank_excess[rank] += rules.rank_learning * move
-        for beside in (rank - 1, rank + 1):
-            if beside < len(state.rank_excess):
-                state.rank_excess[beside] += rules.rank_learning * move / 2
+        learn_rank(rules, state.rank_excess, play.rank[entry], move)
 
 
 def _periods(
