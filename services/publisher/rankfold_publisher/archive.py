@@ -1,6 +1,7 @@
 """The publisher's ledger: every snapshot's header, and the rows of each list's latest."""
 
 import datetime as dt
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -123,3 +124,8 @@ class Archive(Ledger):
         """The list as it was set up when this was published."""
         decisions = {at: decision for at, decision in self.decisions.items() if at <= snapshot.position}
         return Ledger(decisions=decisions).lists[snapshot.list]
+
+    def before(self, snapshot: Snapshot) -> Snapshot | None:
+        history = self.history(snapshot.list)
+        earlier = bisect_left(history, snapshot.logged, key=lambda known: known.logged)
+        return history[earlier - 1] if earlier else None

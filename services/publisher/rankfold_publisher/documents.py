@@ -2,18 +2,18 @@
 
 import gzip
 import hashlib
-import re
 from collections.abc import Mapping
 
 from starlette.requests import Request
 from starlette.responses import Response
+
+from rankfold.web.headers import accepts_gzip
 
 # A rename or an anonymisation changes even an old snapshot's bytes, so every cache has to ask again.
 CACHE_CONTROL = "public, max-age=0, must-revalidate"
 
 _WORTH_COMPRESSING = 500
 _LARGE = 1 << 20
-_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
 
 class Document:
@@ -30,7 +30,7 @@ class Document:
         known = request.headers.get("if-none-match", "")
         if self._tag in known or known == "*":
             return Response(status_code=304, headers=self._headers)
-        if self._compressed and _GZIP.search(request.headers.get("accept-encoding", "")):
+        if self._compressed and accepts_gzip(request):
             headers = self._headers | {"Content-Encoding": "gzip"}
             return Response(self._compressed, headers=headers, media_type=self.media_type)
         return Response(self.body, headers=self._headers, media_type=self.media_type)

@@ -12,22 +12,14 @@ from anyascii import anyascii
 
 from rankfold.problems import NotFound
 from rankfold.standings import Standing
+from rankfold.web.pages import MONTHS
+from rankfold_publisher.countries import two_letters
 from rankfold_publisher.editions import Edition
 
 _CHUNK = 2000
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _NAME_WIDTH = 37
 _LOWEST_RATING, _HIGHEST_FIGURE = -900, 9999
-# Three-letter codes (ISO and Olympic) whose first two letters are not the country's two-letter code.
-_COUNTRIES = dict(
-    pair.split(":")
-    for pair in (
-        "AUT:AT BIH:BA BLR:BY BUL:BG CHL:CL CHN:CN CRO:HR DEN:DK DNK:DK EST:EE GER:DE IRL:IE ISR:IL KAZ:KZ "
-        "KOR:KR LAT:LV MEX:MX MLT:MT MNE:ME NED:NL POL:PL POR:PT PRT:PT SLO:SI SRB:RS SUI:CH SVK:SK SVN:SI "
-        "SWE:SE TPE:TW TUR:TR UKR:UA"
-    ).split()
-)
 
 
 def as_json(edition: Edition) -> bytes:
@@ -74,7 +66,7 @@ def as_egf_text(edition: Edition) -> bytes:
 
 def _egf_lines(edition: Edition) -> Iterator[str]:
     day = edition.as_of
-    yield f"({day.day:02} {_MONTHS[day.month - 1]} {day.year})  {edition.community}/{edition.name}"
+    yield f"({day.day:02} {MONTHS[day.month - 1]} {day.year})  {edition.community}/{edition.name}"
     yield ""
     yield f" {'PIN':8}  {'Name':37} {'Club':8}  Grade  P&D   GoR    NT  Last"
     for rank, row in edition.ranked:
@@ -83,8 +75,7 @@ def _egf_lines(edition: Edition) -> Iterator[str]:
 
 def _egf_line(entry: dict[str, Any], row: Standing) -> str:
     pin = entry["pin"] if re.fullmatch(r"[0-9]{8}", entry["pin"] or "") else "0" * 8
-    country = _COUNTRIES.get(entry["country"], entry["country"] or "")[:2]
-    country = country if re.fullmatch("[A-Z]{2}", country) else "XX"
+    country = two_letters(entry["country"]) or "XX"
     club = _word(entry["club"] or "")[:4] or "xxxx"
     rating = min(max(round(row.rating), _LOWEST_RATING), _HIGHEST_FIGURE)
     return (

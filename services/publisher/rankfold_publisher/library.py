@@ -13,6 +13,7 @@ from rankfold.snapshots import apply, content_hash
 from rankfold.standings import Standing
 from rankfold_publisher.archive import Archive, Snapshot
 from rankfold_publisher.cache import Cache
+from rankfold_publisher.catalogue import Catalogue
 from rankfold_publisher.documents import Document
 from rankfold_publisher.downloads import FORMATS
 from rankfold_publisher.editions import Edition
@@ -28,6 +29,8 @@ class Library:
     def __init__(self, service: Service[Archive]) -> None:
         self._service = service
         self._latest, self._older = Cache(LATEST_ROOM), Cache(OLDER_ROOM)
+        # Each such date costs its owner a whole fold. One at a time leaves it room for publishing.
+        self._other_dates = asyncio.Lock()
 
     async def archive(self, community: str) -> Archive:
         if community in self._service.projections:
@@ -45,10 +48,11 @@ class Library:
         snapshot: Snapshot,
         what: object,
         make: Callable[[], Awaitable[Value]],
+        lasting: bool = True,
     ) -> Value:
-        """Something made from a snapshot and today's names."""
+        """Something made from a snapshot and today's names. What readers vary at will is not `lasting`."""
         version, weight = (snapshot.logged, archive.renamed), snapshot.players + _SLOT_ROWS
-        if archive.latest[snapshot.list] == snapshot.logged:
+        if lasting and archive.latest[snapshot.list] == snapshot.logged:
             return await self._latest.get((community, snapshot.list, what), version, make, weight)
         return await self._older.get((community, snapshot.logged, what), version, make, weight)
 
@@ -87,6 +91,8 @@ class Library:
     async def download(self, community: str, name: str, snapshot_id: str | None, suffix: str) -> Document:
         archive = await self.archive(community)
         snapshot = archive.snapshot(name, snapshot_id)
+        if suffix not in FORMATS:
+            raise NotFound(f"the file's name must end in one of: {', '.join(FORMATS)}")
 
         async def make() -> Document:
             return await asyncio.to_thread(
@@ -95,16 +101,26 @@ class Library:
 
         return await self.kept(community, archive, snapshot, suffix, make)
 
-    async def download_as_of(self, community: str, name: str, day: dt.date, suffix: str) -> Document:
-        """The list for a date as it is known now, which no snapshot need ever have held."""
-        archive = await self.archive(community)
-        setup = archive.official(name)
+    async def catalogue(self, community: str, archive: Archive) -> Catalogue:
+        version = (archive.changed, archive.lineage)
+        return await self._latest.get(community, version, lambda: asyncio.to_thread(Catalogue, archive))
 
+    async def standings_on(
+        self, community: str, archive: Archive, name: str, day: dt.date
+    ) -> questions.Standings:
+        """The list for a date as it is known now, which no snapshot need ever have held."""
+        owner = questions.owner(archive.official(name))
+        question = questions.AskStandings(position=archive.changed, list=name, as_of=day)
+
+        async def ask() -> questions.Standings:
+            async with self._other_dates:
+                return await self._service.bus.ask(owner, community, question, questions.Standings)
+
+        return await self._older.get((community, name, day), archive.changed, ask, _weight(archive))
+
+    async def download_as_of(self, community: str, name: str, day: dt.date) -> Document:
         async def make() -> Document:
-            question = questions.AskStandings(position=archive.changed, list=name, as_of=day)
-            found = await self._service.bus.ask(
-                questions.owner(setup), community, question, questions.Standings
-            )
+            found = await self.standings_on(community, archive, name, day)
             reached = await self._service.projections[community].reach(found.position)
             edition = await asyncio.to_thread(
                 Edition,
@@ -116,15 +132,17 @@ class Library:
                 rows=found.rows,
                 players=reached.players,
             )
-            return await asyncio.to_thread(_document, edition, suffix)
+            return await asyncio.to_thread(_document, edition, "json")
 
-        weight = len(archive.players) + _SLOT_ROWS
-        return await self._older.get((community, name, day, suffix), archive.changed, make, weight)
+        archive = await self.archive(community)
+        return await self._older.get((community, name, day, "json"), archive.changed, make, _weight(archive))
+
+
+def _weight(archive: Archive) -> int:
+    return len(archive.players) + _SLOT_ROWS
 
 
 def _document(edition: Edition, suffix: str) -> Document:
-    if suffix not in FORMATS:
-        raise NotFound(f"a list comes as {', '.join(FORMATS)}; not as {suffix!r}")
     write, media_type = FORMATS[suffix]
     filename = f"{edition.community}-{edition.name}-{edition.as_of}.{suffix}"
     return Document(write(edition), media_type, {"Content-Disposition": f'inline; filename="{filename}"'})

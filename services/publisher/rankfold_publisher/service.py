@@ -11,10 +11,12 @@ from rankfold.runtime.process import run
 from rankfold.runtime.projection import Projection
 from rankfold.runtime.service import Service
 from rankfold.settings import Settings
-from rankfold_publisher.application import application
 from rankfold_publisher.archive import Archive, Snapshot
 from rankfold_publisher.notices import ListPublished, notice
 from rankfold_publisher.press import Press
+from rankfold_publisher.reading import Readings
+from rankfold_publisher.web.application import application
+from rankfold_publisher.webhooks import Webhooks, WebhookSettings
 
 logger = structlog.get_logger()
 
@@ -26,12 +28,14 @@ class Publisher(Service[Archive]):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, Archive)
+        self._webhooks = Webhooks(WebhookSettings(), self.spawn)
         self._presses: dict[str, Press] = {}
+        self._resumed: set[str] = set()
         self.answers(questions.AskPublications, self._publications)
         self.answers(questions.AskUnpublished, self._unpublished)
 
     def application(self) -> Starlette:
-        return application(self)
+        return application(Readings(self, lambda community: self.press(self.projections[community])))
 
     def subscribe(self, broker: Any) -> None:
         self._notices = broker.publisher(subjects.published("*", "*"), schema=ListPublished)
@@ -42,6 +46,11 @@ class Publisher(Service[Archive]):
         return self._presses[projection.community]
 
     async def act(self, projection: Projection[Archive]) -> None:
+        if self.ready and projection.community not in self._resumed:
+            self._resumed.add(projection.community)
+            archive = projection.ledger
+            for snapshot in filter(None, map(archive.last_snapshot, archive.official_lists)):
+                self._webhooks.resume(notice(self.settings.site_url, projection.community, snapshot))
         self.press(projection).start_what_is_due()
 
     def describe(self, projection: Projection[Archive]) -> dict[str, Any]:
@@ -60,6 +69,7 @@ class Publisher(Service[Archive]):
 
     async def _announce(self, community: str, snapshot: Snapshot) -> None:
         message = notice(self.settings.site_url, community, snapshot)
+        self._webhooks.send(message)
         try:
             await self._notices.publish(message, subjects.published(community, snapshot.list))
         except Exception as error:

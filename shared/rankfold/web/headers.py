@@ -13,7 +13,7 @@ def content_policy(*, scripts: str = "'none'", framed_by: str = "'none'") -> str
     """No inline script or style, and nothing from another host."""
     return (
         f"default-src 'none'; style-src 'self'; img-src 'self'; script-src {scripts}; connect-src 'self'; "
-        f"form-action 'self'; base-uri 'none'; frame-ancestors {framed_by}"
+        f"frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors {framed_by}"
     )
 
 

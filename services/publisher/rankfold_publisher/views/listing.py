@@ -1,0 +1,173 @@
+"""A page of the list, with movement since an earlier one."""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NotRequired, cast
+
+from pydantic import BaseModel, Field
+from typing_extensions import TypedDict
+
+from rankfold.names import name_key
+from rankfold.standings import TIE_DECIMALS, Standing, ranks
+from rankfold_publisher.archive import Snapshot
+from rankfold_publisher.countries import two_letters
+from rankfold_publisher.editions import Edition, Place
+from rankfold_publisher.views.scene import EventSummary, Paging, Published, Scene, page_of
+
+PERIODS = {"month": 30, "quarter": 91, "year": 365}
+MOST_IMPROVED = 5
+LATELY = 5
+_DAYS_A_MONTH = 365.25 / 12
+
+
+class Entry(TypedDict):
+    """A row of a list. Equal ratings share a rank. The rating is not rounded."""
+
+    rank: int
+    id: int
+    name: str
+    pin: str | None
+    rating: float
+    club: str | None
+    country: str | None
+    events: int
+    last_played: str | None
+    games: NotRequired[int]
+    grade: NotRequired[str]
+    deviation: NotRequired[float]
+    points: NotRequired[dict[str, float]]
+
+
+class WholeList(TypedDict):
+    """A list for a date as it is known now has no snapshot, time or hashes."""
+
+    community: str
+    list: str
+    as_of: dt.date
+    rules: str
+    position: int
+    snapshot: NotRequired[str]
+    published_at: NotRequired[dt.datetime]
+    rules_hash: NotRequired[str]
+    content_hash: NotRequired[str]
+    players: Sequence[Entry]
+
+
+class MovedEntry(Entry):
+    """Both are null for a player who was not on the earlier list, and when there is none."""
+
+    rank_before: int | None
+    rating_before: float | None
+
+
+class ListQuery(BaseModel):
+    q: str = Field("", max_length=200, description="Words of a name, alias, handle or PIN, in any order")
+    club: str = Field("", max_length=200)
+    country: str = Field("", max_length=200)
+    active: int = Field(0, ge=0, le=1200, description="Only who played in this many months; 0 for all")
+    since: str = Field("", max_length=200, description="A snapshot's id, a date, month, quarter or year")
+    snapshot: str = Field("", max_length=200, description="An earlier snapshot in place of the latest")
+    page: int = Field(1, ge=1)
+    size: int = Field(100, ge=1, le=1000)
+
+    @property
+    def club_key(self) -> str:
+        return name_key(self.club)
+
+    @property
+    def country_code(self) -> str:
+        return two_letters(self.country) or ""
+
+    @property
+    def filters(self) -> bool:
+        return bool(self.q.strip() or self.club or self.country or self.active)
+
+
+@dataclass(slots=True)
+class Earlier:
+    """Without a snapshot it is the list for that date as it is known now."""
+
+    as_of: dt.date
+    snapshot: str | None
+
+
+@dataclass(slots=True)
+class ListPage:
+    published: Published
+    since: Earlier | None
+    unavailable: str | None  # why movement is missing
+    paging: Paging
+    players: list[MovedEntry]
+    most_improved: list[MovedEntry]
+    counted_lately: list[EventSummary]
+
+
+class Movement:
+    def __init__(self, edition: Edition, earlier: Earlier, rows: Iterable[Standing]) -> None:
+        self.earlier, self.before = earlier, ranks(rows)
+        gains = (
+            (round(place[1].rating - self.before[place[1].player][1], TIE_DECIMALS), place)
+            for place in edition.ranked
+            if place[1].player in self.before
+        )
+        gained = sorted((gain for gain in gains if gain[0] > 0), key=lambda gain: -gain[0])
+        self.improved = [place for _, place in gained]
+
+
+def earlier_list(scene: Scene, since: str) -> Snapshot | dt.date | None:
+    """What to compare with. A date is given where nothing had been published by then."""
+    current = scene.snapshot
+    history = scene.archive.history(current.list)
+    filled = [known for known in reversed(history) if known.logged < current.logged and known.players]
+    if not since:
+        # Several publications on one day are mostly one result and its corrections.
+        return next((known for known in filled if known.as_of < current.as_of), filled[0] if filled else None)
+    try:
+        day = (
+            current.as_of - dt.timedelta(PERIODS[since]) if since in PERIODS else dt.date.fromisoformat(since)
+        )
+    except ValueError:
+        return scene.archive.snapshot(current.list, since)
+    return next((known for known in filled if known.as_of <= day), day)
+
+
+def list_page(scene: Scene, query: ListQuery, movement: Movement | None, unavailable: str | None) -> ListPage:
+    def entry(place: Place) -> MovedEntry:
+        rank, rating = movement.before.get(place[1].player, (None, None)) if movement else (None, None)
+        return cast(MovedEntry, scene.edition.entry(*place) | {"rank_before": rank, "rating_before": rating})
+
+    chosen = _chosen(scene.edition, query)
+    shown, paging = page_of(chosen, query.page, query.size)
+    improved: Iterable[Place] = movement.improved if movement else ()
+    if query.filters:
+        players = {row.player for _, row in chosen}
+        improved = (place for place in improved if place[1].player in players)
+    return ListPage(
+        published=scene.published,
+        since=movement.earlier if movement else None,
+        unavailable=unavailable,
+        paging=paging,
+        players=list(map(entry, shown)),
+        most_improved=list(map(entry, islice(improved, MOST_IMPROVED))),
+        counted_lately=list(map(scene.summary, scene.catalogue.events_for(scene.rulebook)[:LATELY])),
+    )
+
+
+def _chosen(edition: Edition, query: ListQuery) -> Sequence[Place]:
+    groups = []
+    if query.q.strip():
+        groups.append(edition.search(query.q))
+    if query.club:
+        groups.append(edition.clubs.get(query.club_key, []))
+    if query.country:
+        groups.append(edition.countries.get(query.country_code, []))
+    chosen, *others = sorted(groups, key=len) or [edition.ranked]
+    for group in others:
+        players = {row.player for _, row in group}
+        chosen = [place for place in chosen if place[1].player in players]
+    if query.active:
+        first_day = edition.as_of - dt.timedelta(round(query.active * _DAYS_A_MONTH))
+        chosen = [place for place in chosen if (day := place[1].last_played) and day >= first_day]
+    return chosen

@@ -1,0 +1,53 @@
+"""How a list is computed, told by its rulebooks themselves."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Any
+
+from rankfold.lists import Era
+from rankfold_publisher.views.scene import Published, Scene
+
+
+@dataclass(slots=True)
+class Section:
+    heading: str
+    paragraphs: list[str]
+
+
+@dataclass(slots=True)
+class Rules:
+    name: str
+    title: str
+    since: dt.date | None  # null: from the beginning
+    hash: str
+    sections: list[Section]
+    values: dict[str, Any]
+
+
+@dataclass(slots=True)
+class RulesPage:
+    published: Published
+    publishing: str  # change, nightly or manual
+    ahead: bool  # the published list was computed under other rules
+    in_force: Rules
+    others: list[Rules]  # earlier ones, and those adopted for a later date
+
+
+def rules_page(scene: Scene) -> RulesPage:
+    setup = scene.setup
+    current = next(era for era in setup.eras if era.rulebook is scene.rulebook)
+    return RulesPage(
+        published=scene.published,
+        publishing=setup.publishing,
+        ahead=setup.hash != scene.snapshot.rules_hash,
+        in_force=_rules(current),
+        others=[_rules(era) for era in reversed(setup.eras) if era is not current],
+    )
+
+
+def _rules(era: Era) -> Rules:
+    rulebook = era.rulebook
+    sections = [Section(*section) for section in rulebook.describe()]
+    return Rules(
+        rulebook.name, rulebook.title or rulebook.name, era.since, rulebook.hash, sections, rulebook.values()
+    )

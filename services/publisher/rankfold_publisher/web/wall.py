@@ -1,0 +1,35 @@
+"""An event's games as a wall list: a row for each entrant, and a cell for each round."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from rankfold_publisher.views.events import EventPage
+
+MOST_ROUNDS = 24
+
+
+class Cell(NamedTuple):
+    opponent: int
+    score: float
+    first: bool
+    handicap: int
+    forfeit: bool
+
+
+class WallList(NamedTuple):
+    rounds: list[int]
+    cells: dict[tuple[int, int], list[Cell]]  # by entrant and round
+
+
+def wall_list(view: EventPage) -> WallList | None:
+    """None where the games have no rounds, or too many for a table."""
+    rounds = sorted({game.round for game in view.games})
+    if not rounds or 0 in rounds or len(rounds) > MOST_ROUNDS:
+        return None
+    cells = defaultdict(list)
+    for game in view.games:
+        cells[game.first, game.round].append(Cell(game.second, game.score, True, game.handicap, game.forfeit))
+        cells[game.second, game.round].append(
+            Cell(game.first, 1 - game.score, False, game.handicap, game.forfeit)
+        )
+    return WallList(rounds, dict(cells))
