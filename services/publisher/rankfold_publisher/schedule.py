@@ -36,7 +36,7 @@ def occasion(archive: Archive, setup: ListSetup, today: dt.date, checked: int = 
 
 def _added(archive: Archive, name: str) -> int:
     """A list that is dropped and added again starts anew."""
-    return max(at for at, added in archive.decided(facts.ListAdded) if added.list == name)
+    return max((at for at, added in archive.decided(facts.ListAdded) if added.list == name), default=0)
 
 
 def waits_for_identity(archive: Archive) -> bool:
