@@ -13,7 +13,7 @@ from rankfold.archive import Archive, is_archive
 from rankfold.facts import Logged
 from rankfold.ledger import Ledger
 from rankfold.lists import ListSetup
-from rankfold.problems import NotFound, Refused, Unavailable
+from rankfold.problems import NotFound, Refused
 from rankfold_cli.lab.history import History, Rules, rulebook_of
 
 _ADDRESS = re.compile(r"[a-z0-9][\w-]*/[a-z0-9][\w-]*", re.ASCII)
@@ -65,10 +65,11 @@ def _of_instance(address: str, position: int | None, today: dt.date) -> History:
 
     community, _, name = address.partition("/")
     try:
-        with connect() as client:
-            ledger = Ledger.fold(client.facts(community, until=position))
-    except (NotFound, Unavailable) as error:
-        raise type(error)(f"{address} is no file, so it was taken for a list: {error}") from None
+        client = connect()
+    except Refused as error:
+        raise Refused(f"{address} is no file, so it was taken for a list, but {error}") from None
+    with client:
+        ledger = Ledger.fold(client.facts(community, until=position))
     return _of_ledger(ledger, community, name, today)
 
 
