@@ -7,7 +7,7 @@ or the id or key of a submission that holds nothing else.
 import datetime as dt
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import AfterValidator, Field, JsonValue, StringConstraints
+from pydantic import AfterValidator, ConfigDict, Field, JsonValue, StringConstraints
 
 from rankfold.events import EventClass
 from rankfold.facts import Role
@@ -33,6 +33,8 @@ RulebookValues = dict[str, JsonValue]
 
 
 class Command(Record):
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns about a deferred model as a parameter
+
     verb: ClassVar[str]
 
     reason: Reason = ""

@@ -35,9 +35,9 @@ class Directory:
         turns = ("".join(words[turn:] + words[:turn]) for turn in range(len(words)))
         found = next(filter(None, map(self.fitting, turns)), [])
         number = text.strip().removeprefix("#")
-        if number.isdecimal() and len(number) < 10 and int(number) in self._ledger.players:
-            if text.startswith("#") or not any(player.pin == number for player in found):
-                return self._ledger.player(int(number))
+        is_id = number.isdecimal() and len(number) < 10 and int(number) in self._ledger.players
+        if is_id and (text.startswith("#") or not any(player.pin == number for player in found)):
+            return self._ledger.player(int(number))
         if len(found) == 1:
             return found[0]
         if found:

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Annotated
 
 import structlog
-from pydantic import Field
+from pydantic import ConfigDict, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from rankfold import clock
@@ -36,6 +36,8 @@ logger = structlog.get_logger()
 
 class SubmitOptions(ReadOptions):
     """Everything that a sender can say beside the content."""
+
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns about a deferred model as a parameter
 
     today: SkipJsonSchema[dt.date] = Field(default_factory=clock.today, exclude=True)  # never the sender's
     filename: Annotated[Reason, Field(max_length=1000)] = ""

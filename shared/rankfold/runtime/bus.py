@@ -114,7 +114,7 @@ class Bus:
     async def ask_every(
         self, service: ServiceName, question: Record, *, patience: float = 2.0, stragglers: float = 0.2
     ) -> list[WorkerStatus]:
-        """The status of each worker that answers. Their number is unknown, so the last is waited for a little."""
+        """Each worker's status. Their number is unknown, so stragglers are waited for a little."""
         answers = []
         with suppress(nats.errors.Error):
             inbox = await self._connection.subscribe(self._connection.new_inbox())

@@ -240,7 +240,7 @@ class Service(Generic[State]):
                     projection.failing = cause
 
     async def _act(self, projection: Projection[State]) -> None:
-        # Without PostgreSQL nobody is a standby. That is safe, since the log refuses the second of two writers.
+        # Without PostgreSQL nobody is a standby. That is safe: the log refuses the second of two writers.
         if self._extent and not (projection.standby or projection.stopped or await self.log.restoring()):
             await self.act(projection)
 
