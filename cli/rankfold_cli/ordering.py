@@ -9,7 +9,7 @@ from rankfold_cli.output import print_json, print_table, progress, say
 
 if TYPE_CHECKING:
     from rankfold.commands import Command
-    from rankfold.receipts import Preview
+    from rankfold.receipts import Outcome, Preview
 
 MOST_MOVES = 40
 
@@ -30,6 +30,7 @@ ListPath = Annotated[str, typer.Argument(metavar="COMMUNITY/LIST")]
 PlayerName = Annotated[str, typer.Argument(help="An id, PIN, name, handle or alias.")]
 EventName = Annotated[str, typer.Argument(help="Its ref, EGD code or name, or its submission's id or key.")]
 Reason = Annotated[str, typer.Option("--reason", help="Why, for the trail.")]
+NeededReason = Annotated[str, typer.Option("--reason", help="Why, for the trail. Only a dry run needs none.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show who would move, and record nothing.")]
 AsOf = Annotated[dt.date | None, day_option("--as-of", "The list for this date, as it is known now.")]
 
@@ -51,10 +52,15 @@ def build(kind: type["Command"], **values: Any) -> "Command":
         raise typer.BadParameter(fault["msg"], param_hint=str(fault["loc"][0])) from None
 
 
-def order(community: str, kind: type["Command"], dry_run: bool, json: bool, **values: Any) -> None:
+def order(community: str, kind: type["Command"], dry_run: bool, json: bool, **values: Any) -> "Outcome":
     """Send a command, and return when the lists have it."""
+    from rankfold.commands import Explained
     from rankfold_cli.instance import connect
 
+    if issubclass(kind, Explained) and not values["reason"].strip():
+        if not dry_run:
+            raise typer.BadParameter("say why, for the trail", param_hint="--reason")
+        values["reason"] = "dry run"
     command = build(kind, **values)
     with connect() as client, progress("Waiting for the lists"):
         outcome = client.command(community, command, dry_run=dry_run, wait=True)
@@ -66,6 +72,7 @@ def order(community: str, kind: type["Command"], dry_run: bool, json: bool, **va
     else:
         say(f"Entry {outcome.position}: {outcome.summary}")
         print_snapshots(outcome.snapshots)
+    return outcome
 
 
 def print_snapshots(snapshots: dict[str, str | None]) -> None:
