@@ -143,6 +143,10 @@ class Client:
                 return _parsed(Progress, answer)
             _in_time(deadline, "the change")
 
+    def signin_link(self, community: str) -> str:
+        """A short-lived address that signs this token's holder in at the desk."""
+        return str(self.request("POST", _path(community, "signin")).json()["url"])
+
     def known(self, community: str) -> dict[str, Any]:
         """`tournaments`: the EGD codes that are in. `latest_games`: by BGA account, the newest game."""
         return dict(self.get(community, "known"))

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from rankfold.web.problems import ProblemDocument, add_problem_handlers
-from rankfold_ingest.api import commands, lists, records, submissions
+from rankfold_ingest.api import commands, lists, records, signin, submissions
 from rankfold_ingest.operations import routes as operations
 from rankfold_ingest.service import Ingest
 
@@ -27,6 +27,6 @@ def application(service: Ingest) -> FastAPI:
     async def addresses() -> dict[str, str]:
         return {"site_url": service.settings.site_url, "ingest_url": service.settings.ingest_url}
 
-    for module in (operations, submissions, commands, records, lists):
+    for module in (operations, submissions, commands, records, lists, signin):
         app.include_router(module.router, prefix="/api/v1")
     return app
