@@ -9,7 +9,7 @@ from functools import cached_property
 from rankfold import facts
 from rankfold.ledger import Ledger
 from rankfold.lists import ListSetup
-from rankfold.problems import NotFound
+from rankfold.problems import NotFound, Unavailable
 from rankfold.record import Record
 from rankfold.rows import Rows
 from rankfold.snapshots import rows_after
@@ -105,11 +105,13 @@ class Archive(Ledger):
 
     def snapshot(self, name: str, snapshot_id: str | None = None) -> Snapshot:
         """Of an official list: this snapshot, or the latest."""
-        self.official(name)
+        setup = self.official(name)
         if snapshot_id is None:
             found = self.last_snapshot(name)
         else:
             found = next((known for known in reversed(self.history(name)) if known.id == snapshot_id), None)
+        if found is None and snapshot_id is None and setup.publishing != "manual":
+            raise Unavailable(f"the first publication of the list {name!r} is under way")
         if found is None:
             lack = "has not been published yet" if snapshot_id is None else f"has no snapshot {snapshot_id!r}"
             raise NotFound(f"the list {name!r} {lack}")

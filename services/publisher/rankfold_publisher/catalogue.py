@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from pathlib import PurePosixPath
 
 from rankfold.events import Event
 from rankfold.privacy import scrubber
@@ -47,8 +48,11 @@ class Catalogue:
         )
         return events[start:end]
 
-    def title(self, event: Event) -> str:
+    def title(self, counted: CountedEvent) -> str:
+        event = counted.event
         named = event.name or (f"{event.series} {event.date.year}" if event.series else "")
+        if not named and event.kind == "tournament":  # a typed wall list has only its file's name
+            named = PurePosixPath(counted.source.replace("\\", "/")).stem.replace("_", " ")
         return self.scrub(named) or _UNNAMED.get(event.kind, "Results")
 
     def identified_at(self, position: int) -> int:

@@ -75,10 +75,10 @@ class Edition:
 
     def search(self, text: str) -> list[Place]:
         """Those in whose name, alias, handle or PIN every word occurs, by the name rule and in any order."""
-        first, *others = sorted(name_words(text), key=len, reverse=True) or [None]
-        found = [known for known in self._spellings if first in known[0]] if first else []
-        for word in others:
-            found = [known for known in found if word and word in known[0]]
+        words = sorted(set(name_words(text)), key=len, reverse=True)
+        found = self._spellings if words else []
+        for word in words:
+            found = [known for known in found if word in known[0]]
         return [place for _, place in found]
 
     @cached_property

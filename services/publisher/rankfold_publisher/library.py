@@ -27,19 +27,27 @@ Value = TypeVar("Value")
 
 class Library:
     def __init__(self, service: Service[Archive]) -> None:
-        self._service = service
+        self._service, self._started = service, False
         self._latest, self._older = Cache(LATEST_ROOM), Cache(OLDER_ROOM)
         # Each such date costs its owner a whole fold. One at a time leaves it room for publishing.
         self._other_dates = asyncio.Lock()
 
     async def archive(self, community: str) -> Archive:
-        if community in self._service.projections:
-            return self._service.projections[community].ledger
         try:
             subjects.slug(community)
         except Refused as error:
             raise NotFound(f"there is no community {community!r}") from error
-        return (await self._service.projection(community)).ledger
+        projection = await self._service.projection(community)
+        self._started = self._started or self._service.ready
+        if not self._started and self._reads_the_log(community):
+            raise Unavailable("the site is catching up with the log")
+        return projection.ledger if projection.ledger.position else await projection.catch_up()
+
+    def _reads_the_log(self, community: str) -> bool:
+        """Half way through the log, an old list would pass for the latest and a hidden name would show."""
+        status = self._service.status()
+        own = next(found for found in status.communities if found.community == community)
+        return bool(own.lag_facts and not (own.stopped or status.trouble or status.damage))
 
     async def kept(
         self,

@@ -18,7 +18,7 @@ from rankfold_publisher.views import communities, events, listing, players, snap
 from rankfold_publisher.views.scene import Scene
 
 # How long a page waits for a part that it can do without; and how long while a server is known to be away.
-PATIENCE_SECONDS, SHORT_PATIENCE_SECONDS = 5.0, 0.3
+PATIENCE_SECONDS, SHORT_PATIENCE_SECONDS = 4.0, 0.3
 LEADERS = 5
 
 Part = TypeVar("Part")
@@ -60,10 +60,10 @@ class Readings:
 
     async def list_page(self, scene: Scene, query: listing.ListQuery) -> listing.ListPage:
         earlier = listing.earlier_list(scene, query.since)
-        movement = await self._if_in_reach(self._movement(scene, earlier)) if earlier else None
+        patience = PATIENCE_SECONDS if query.since or self.service.ready else SHORT_PATIENCE_SECONDS
+        movement = await _if_in_reach(self._movement(scene, earlier), patience)
         lack = "The earlier list cannot be reached just now, so movement is missing."
-        unavailable = lack if earlier and not movement else None
-        return await asyncio.to_thread(listing.list_page, scene, query, movement, unavailable)
+        return await asyncio.to_thread(listing.list_page, scene, query, movement, None if movement else lack)
 
     async def _movement(self, scene: Scene, earlier: Snapshot | dt.date) -> listing.Movement:
         community, archive, library = scene.edition.community, scene.archive, self.library
@@ -122,11 +122,11 @@ class Readings:
                 questions.owner(scene.setup), scene.edition.community, level, answer
             )
 
-        return await self._if_in_reach(ask(), PATIENCE_SECONDS)
+        return await _if_in_reach(ask(), PATIENCE_SECONDS)
 
-    async def _if_in_reach(self, part: Awaitable[Part], patience: float | None = None) -> Part | None:
-        usual = PATIENCE_SECONDS if self.service.ready else SHORT_PATIENCE_SECONDS
-        try:
-            return await asyncio.wait_for(part, patience or usual)
-        except (Unavailable, Refused, TimeoutError):
-            return None
+
+async def _if_in_reach(part: Awaitable[Part], patience: float) -> Part | None:
+    try:
+        return await asyncio.wait_for(part, patience)
+    except (Unavailable, Refused, TimeoutError):
+        return None

@@ -41,7 +41,9 @@ def _added(archive: Archive, name: str) -> int:
 
 def waits_for_identity(archive: Archive) -> bool:
     """Whether the latest change is a decision that follows something which identity has yet to answer."""
-    return not archive.settled and archive.changed in archive.decisions
+    if archive.settled or archive.changed not in archive.decisions:
+        return False
+    return needed_position(archive, archive.changed) is None
 
 
 def needed_position(archive: Archive, position: int) -> int | None:

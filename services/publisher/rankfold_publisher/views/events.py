@@ -95,7 +95,7 @@ def events_page(scene: Scene, text: str, page: int) -> EventsPage:
 
 def _mentions(scene: Scene, counted: CountedEvent, words: list[str]) -> bool:
     event = counted.event
-    key = f"{name_key(scene.catalogue.title(event))} {name_key(event.code or '')} {event.date.year}"
+    key = f"{name_key(scene.catalogue.title(counted))} {name_key(event.code or '')} {event.date.year}"
     return all(word in key for word in words)
 
 

@@ -64,13 +64,13 @@ class MovedEntry(Entry):
 
 class ListQuery(BaseModel):
     q: str = Field("", max_length=200, description="Words of a name, alias, handle or PIN, in any order")
-    club: str = Field("", max_length=200)
-    country: str = Field("", max_length=200)
+    club: str = Field("", max_length=200, description="Only this club")
+    country: str = Field("", max_length=200, description="Only this country, as two or three letters")
     active: int = Field(0, ge=0, le=1200, description="Only who played in this many months; 0 for all")
     since: str = Field("", max_length=200, description="A snapshot's id, a date, month, quarter or year")
     snapshot: str = Field("", max_length=200, description="An earlier snapshot in place of the latest")
-    page: int = Field(1, ge=1)
-    size: int = Field(100, ge=1, le=1000)
+    page: int = Field(1, ge=1, description="From 1")
+    size: int = Field(100, ge=1, le=1000, description="Players on a page, at most 1000")
 
     @property
     def club_key(self) -> str:
@@ -116,14 +116,15 @@ class Movement:
         self.improved = [place for _, place in gained]
 
 
-def earlier_list(scene: Scene, since: str) -> Snapshot | dt.date | None:
+def earlier_list(scene: Scene, since: str) -> Snapshot | dt.date:
     """What to compare with. A date is given where nothing had been published by then."""
     current = scene.snapshot
     history = scene.archive.history(current.list)
     filled = [known for known in reversed(history) if known.logged < current.logged and known.players]
-    if not since:
+    if filled and not since:
         # Several publications on one day are mostly one result and its corrections.
-        return next((known for known in filled if known.as_of < current.as_of), filled[0] if filled else None)
+        return next((known for known in filled if known.as_of < current.as_of), filled[0])
+    since = since or "month"
     try:
         day = (
             current.as_of - dt.timedelta(PERIODS[since]) if since in PERIODS else dt.date.fromisoformat(since)
@@ -134,6 +135,8 @@ def earlier_list(scene: Scene, since: str) -> Snapshot | dt.date | None:
 
 
 def list_page(scene: Scene, query: ListQuery, movement: Movement | None, unavailable: str | None) -> ListPage:
+    movement = movement if movement and movement.before else None
+
     def entry(place: Place) -> MovedEntry:
         rank, rating = movement.before.get(place[1].player, (None, None)) if movement else (None, None)
         return cast(MovedEntry, scene.edition.entry(*place) | {"rank_before": rank, "rating_before": rating})

@@ -111,7 +111,7 @@ def head_to_head(scene: Scene, a: str, b: str) -> HeadToHead:
 
 
 def _where(scene: Scene, counted: CountedEvent) -> tuple[str, str, dt.date]:
-    return counted.ref, scene.catalogue.title(counted.event), counted.event.date
+    return counted.ref, scene.catalogue.title(counted), counted.event.date
 
 
 def _games(scene: Scene, counted: CountedEvent, one: int, other: int) -> Iterator[SharedGame]:

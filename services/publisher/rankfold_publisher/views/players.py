@@ -111,9 +111,7 @@ def _step(scene: Scene, line: HistoryLine) -> Step:
         after=line.after,
         note=line.note,
         event=counted.ref if counted else None,
-        event_name=scene.catalogue.title(counted.event)
-        if counted
-        else scene.catalogue.scrub(line.event_name),
+        event_name=scene.catalogue.title(counted) if counted else scene.catalogue.scrub(line.event_name),
         go=counted is not None and counted.event.kind != "games",
         games=[_game(scene, game) for game in line.games],
     )

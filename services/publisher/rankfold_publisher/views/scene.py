@@ -109,7 +109,7 @@ class Scene:
         event = counted.event
         return EventSummary(
             ref=counted.ref,
-            name=self.catalogue.title(event),
+            name=self.catalogue.title(counted),
             date=event.date,
             kind=event.kind,
             players=len(event.entrants),

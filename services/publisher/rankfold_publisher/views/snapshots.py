@@ -10,7 +10,7 @@ from rankfold_publisher.views.scene import EventSummary, Paging, Person, Publish
 
 SNAPSHOTS_A_PAGE = 50
 MOVES_A_PAGE = 200
-_MOST_EVENTS = 20
+_MOST_EVENTS = 6
 
 
 @dataclass(slots=True)
@@ -54,7 +54,7 @@ class Difference:
     joined: int
     left: int
     events_added: int
-    events: list[EventSummary]  # the last twenty of those
+    events: list[EventSummary]  # the last few of those
     paging: Paging
     moves: list[Moved]  # the largest first, then who joined or left
 

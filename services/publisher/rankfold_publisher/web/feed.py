@@ -41,7 +41,7 @@ def _summary(scene: Scene, snapshot: Snapshot) -> str:
     events = scene.catalogue.counted_between(
         scene.rulebook, previous.position if previous else 0, snapshot.position
     )
-    names = [scene.catalogue.title(found.event) for found in events[:NAMED_EVENTS]]
+    names = [scene.catalogue.title(found) for found in events[:NAMED_EVENTS]]
     names += [f"and {len(events) - NAMED_EVENTS:,} more"] if len(events) > NAMED_EVENTS else []
     sentences = [f"{count(snapshot.players, 'player')}."]
     sentences += [f"Newly counted: {'; '.join(names)}."] if names else []

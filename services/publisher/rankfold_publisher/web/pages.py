@@ -73,7 +73,8 @@ def failure(error: Exception) -> Response:
 
 @router.get("/")
 async def home(request: Request) -> Response:
-    return _render(request, "home.html", readings(request).instance())
+    site = readings(request)
+    return _render(request, "home.html", site.instance(), projections=site.service.projections)
 
 
 @router.get("/api/v1")

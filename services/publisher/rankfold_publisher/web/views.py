@@ -10,7 +10,7 @@ from rankfold_publisher.views.scene import Scene
 
 CommunityName = Annotated[str, Path(description="The community's name")]
 ListName = Annotated[str, Path(description="The list's name")]
-Page = Annotated[int, Query(ge=1)]
+Page = Annotated[int, Query(ge=1, description="From 1")]
 Words = Annotated[str, Query(max_length=200, description="Words of a name, in any order")]
 Who = Annotated[str, Query(max_length=200, description="A name, a PIN, or # and a player's id")]
 Strength = Annotated[str, Query(max_length=200, description="A name, a PIN, # and an id, a rank or a rating")]
