@@ -7,8 +7,9 @@ from rankfold.rulebooks import load_rulebook
 from rankfold.standings import ranked
 from rankfold_cli.files import read_files, read_options
 from rankfold_cli.offline import ledger_of
+from rankfold_ranking.bga import figures_on
 from rankfold_ranking.fold import fold
-from tests.ranking.circuit import TODAY
+from tests.ranking.circuit import TODAY, day
 
 
 def test_the_belgian_ranking_comes_out_with_its_sources_and_ranks(shared_data):
@@ -25,3 +26,11 @@ def test_the_belgian_ranking_comes_out_with_its_sources_and_ranks(shared_data):
         assert rank == int(line.pop("rank"))
         assert row.rating - 1500 == pytest.approx(float(line.pop("total")), abs=0.001)
         assert row.points == pytest.approx({key: float(text) for key, text in line.items()}, abs=0.001)
+
+
+def test_a_bga_page_gives_its_owners_figures_from_the_five_rated_games(shared_data):
+    page = shared_data / "payloads" / "bga-games.json"
+    results = ledger_of(read_files([page], read_options(today=TODAY))).results
+    ((player, figures),) = figures_on(results.events, TODAY).items()
+    assert results.players[player].account == "990000001"
+    assert figures[:4] == (514, 512, 5, day("2026-05-30"))

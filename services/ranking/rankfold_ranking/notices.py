@@ -27,14 +27,15 @@ def notices_of(
         findings += _of_placements(counted, rules, fields.get(occasion(event)))
     if event.matches:
         findings += _of_matches(event, rules)
-    if event.standings or event.elos:
+    from_bga = bool(event.standings or event.elos)
+    if from_bga:
         findings += _of_standings(event, rules)
-    if event.placements or event.matches or event.standings:
+    if event.placements or event.matches or from_bga:
         if event.date > as_of:
             findings.append(
                 (None, f"{_label(event)} counts from that day on; if the date is wrong, amend it")
             )
-        elif rules.source_of(event.series)[1] or event.standings:
+        elif rules.source_of(event.series)[1] or from_bga:
             findings += _of_countries(counted, origins)
     return [Notice(event=counted.ref, entrant=entrant, message=message) for entrant, message in findings]
 
