@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -36,6 +37,9 @@ class Sort(NamedTuple):
     series: str | None
 
 
+_sort = lru_cache(maxsize=1024)(Sort)  # equal sorts as one object compare at once
+
+
 class Games(NamedTuple):
     """The games that were played between two known people, event after event, each in its order of play."""
 
@@ -54,7 +58,7 @@ class Entrants(NamedTuple):
 
 
 _GAME_TYPES = (np.int32, np.int32, np.int32, np.float64, np.int32, np.int64)
-_ENTRANT_TYPES = (np.int32, np.int8, np.int32)
+_TYPES = (*_GAME_TYPES, np.int32, np.int8, np.int32)
 
 
 @dataclass(frozen=True)
@@ -72,37 +76,32 @@ class Columns:
         return np.repeat(of_events, np.diff(self.entrant_bounds))
 
 
-class _Converted(NamedTuple):
-    """Bytes, because twenty thousand of them are joined much faster than as many arrays."""
-
-    day: int
-    sort: Sort
-    games: int
-    entrants: int
-    cells: tuple[bytes, ...]  # the columns of Games, then those of Entrants
-
-
+# An event's day, its sort, its numbers of games and of entrants, and the columns of Games and of Entrants.
+# The columns are bytes, because twenty thousand of them are joined much faster than as many arrays.
+_Converted = tuple[Any, ...]
+_FIELDS = 4 + len(_TYPES)
 _converted: WeakKeyDictionary[CountedEvent, _Converted] = WeakKeyDictionary()
 
 
 def columns_of(events: Sequence[CountedEvent]) -> Columns:
-    new = [counted for counted in events if counted not in _converted]
-    _converted.update(zip(new, _convert(new), strict=True))
-    parts = [_converted[counted] for counted in events]
-    cells = [
-        np.frombuffer(b"".join([part.cells[at] for part in parts]), dtype)
-        for at, dtype in enumerate(_GAME_TYPES + _ENTRANT_TYPES)
-    ]
-    sorts: dict[Sort, int] = {}
+    parts = list(map(_converted.get, events))
+    new = [at for at, part in enumerate(parts) if part is None]
+    for at, part in zip(new, _convert([events[at] for at in new]), strict=True):
+        parts[at] = _converted[events[at]] = part
+    # One pass over the events, which lie all over memory, and then a slice for each field.
+    fields = list(chain.from_iterable(filter(None, parts)))
+    day, sort, games, entrants, *pieces = (fields[at::_FIELDS] for at in range(_FIELDS))
+    cells = [np.frombuffer(b"".join(column), dtype) for column, dtype in zip(pieces, _TYPES, strict=True)]
+    sorts = {each: index for index, each in enumerate(dict.fromkeys(sort))}
     return Columns(
         events=events,
-        day=np.array([part.day for part in parts], np.int32),
-        sort=np.array([sorts.setdefault(part.sort, len(sorts)) for part in parts], np.int32),
+        day=np.array(day, np.int32),
+        sort=np.fromiter(map(sorts.__getitem__, sort), np.int32),
         sorts=list(sorts),
-        games=Games._make(cells[: len(_GAME_TYPES)]),
-        game_bounds=bounds_of([part.games for part in parts]),
-        entrants=Entrants._make(cells[len(_GAME_TYPES) :]),
-        entrant_bounds=bounds_of([part.entrants for part in parts]),
+        games=Games._make(cells[: len(Games._fields)]),
+        game_bounds=bounds_of(games),
+        entrants=Entrants._make(cells[len(Games._fields) :]),
+        entrant_bounds=bounds_of(entrants),
     )
 
 
@@ -126,12 +125,12 @@ def _convert(events: Sequence[CountedEvent]) -> list[_Converted]:
     games, game_bounds = _played_games(events, player, entrant_bounds)
     cells = zip(*_cut(games, game_bounds), *_cut((player, rank, twin), entrant_bounds), strict=True)
     return [
-        _Converted(
+        (
             counted.event.date.toordinal(),
-            Sort(counted.event.kind, counted.event.event_class, counted.event.board, counted.event.series),
+            _sort(counted.event.kind, counted.event.event_class, counted.event.board, counted.event.series),
             size,
             len(counted.players),
-            own,
+            *own,
         )
         for counted, size, own in zip(events, np.diff(game_bounds).tolist(), cells, strict=True)
     ]

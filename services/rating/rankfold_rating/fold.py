@@ -16,7 +16,7 @@ from rankfold_rating.chapters import Chapter, Past, fold_chapters, past_of
 from rankfold_rating.history import history_of
 from rankfold_rating.listing import standings_of
 from rankfold_rating.models.interface import State
-from rankfold_rating.notices import notices_of
+from rankfold_rating.notices import in_order, notices_of
 from rankfold_rating.series import Participations, Predictions, participations_of, predictions_of
 
 
@@ -62,7 +62,12 @@ class Folded:
     def notices(self, refs: Iterable[str]) -> list[Notice]:
         """What keeps the results of these events from counting."""
         presumed = not self.results.members
-        found = filter(None, map(self._find, refs))
+        fine = np.zeros(len(self.events), bool)
+        for chapter in self._chapters:
+            if not (presumed and chapter.rulebook.members.only):
+                fine |= in_order(chapter)
+        indexes = self._event_indexes
+        found = filter(None, (self._find(ref) for ref in refs if ref in indexes and not fine[indexes[ref]]))
         return [notice for event, chapter in found for notice in notices_of(event, chapter, presumed)]
 
     def predictions(self) -> Predictions:

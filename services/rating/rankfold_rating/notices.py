@@ -7,7 +7,18 @@ import numpy as np
 from rankfold.explanations import Notice
 from rankfold.rulebooks.fields import listing
 from rankfold_rating.chapters import Chapter
+from rankfold_rating.columns import Flags, bounds_of
 from rankfold_rating.terms import terms_of
+
+
+def in_order(chapter: Chapter) -> Flags:
+    """By event: all its games are rated for all its entrants, so that there is no need to look closer."""
+    schedule = chapter.schedule
+    columns, field = schedule.columns, schedule.field
+    rated = np.bincount(schedule.event, np.diff(schedule.game_bounds), len(columns.events))
+    strangers = np.diff(bounds_of(~field.has_rating)[columns.entrant_bounds])
+    fine: Flags = (rated == np.diff(columns.game_bounds)) & (rated > 0) & (strangers == 0)
+    return fine
 
 
 def notices_of(event: int, chapter: Chapter, no_roster: bool) -> Iterator[Notice]:

@@ -65,7 +65,9 @@ class Schedule:
         day_opens = np.searchsorted(self.columns.day, self.columns.day)
         sitting = np.where(timed, day_opens[self.entry_event], self.entry_event).astype(np.int64)
         rated = np.flatnonzero(self.player)
-        _, first, group = np.unique((sitting << 32 | self.player)[rated], True, True)
+        _, first, group = np.unique(
+            (sitting << 32 | self.player)[rated], return_index=True, return_inverse=True
+        )
         origin[rated] = rated[first][group]
         return origin
 
@@ -75,7 +77,7 @@ class Schedule:
         terms = [terms_of(rulebook, sort) for sort in columns.sorts]
         sort = columns.sort[self.event]
         stones = columns.games.handicap[self.game]
-        given = np.flatnonzero(stones)
+        given = np.flatnonzero(stones > 0)
         given_in = np.repeat(sort, np.diff(self.game_bounds))[given]
         stone, discount = np.array([(each.stone, each.discount) for each in terms]).reshape(-1, 2).T
         advantage = np.zeros(len(stones))
@@ -119,7 +121,7 @@ def schedule_of(
     field = Field(has_rating, known | (rulebook.unranked_start is not None))
 
     games = _rated_games(columns, days, rulebook, field)
-    opens = np.flatnonzero(games.alone | (np.diff(games.event, prepend=-1) != 0))
+    opens = np.flatnonzero(games.alone | (np.diff(games.event, prepend=np.int32(-1)) != 0))
     game_bounds = np.append(opens, len(games.row)).astype(np.int32)
     entrant, entry_bounds, first, second = _entries(columns, games, game_bounds)
     player = np.where(has_rating, entrants.player, NOBODY)[entrant]
@@ -162,7 +164,7 @@ def _rated_games(columns: Columns, days: range, rulebook: RatingRulebook, field:
     sizes, games = np.diff(columns.game_bounds), columns.games
     base = np.repeat(columns.entrant_bounds[:-1].astype(np.intp), sizes)
     found = _Rated(
-        row=np.arange(len(base), dtype=np.int32),
+        row=np.arange(len(base)),
         event=np.repeat(np.arange(len(sizes), dtype=np.int32), sizes),
         first=base + games.first,
         second=base + games.second,
@@ -172,8 +174,9 @@ def _rated_games(columns: Columns, days: range, rulebook: RatingRulebook, field:
         for side in (found.first, found.second):
             side += columns.entrants.twin[side] * ~found.alone
     rated = games.handicap <= np.repeat(most, sizes)
-    rated &= field.known[found.first] & field.known[found.second]
-    rated &= field.has_rating[found.first] | field.has_rating[found.second]
+    if not (field.known.all() and field.has_rating.all()):
+        rated &= field.known[found.first] & field.known[found.second]
+        rated &= field.has_rating[found.first] | field.has_rating[found.second]
     if rated.all() and not games.time.any():
         return found
     order = np.flatnonzero(rated)
@@ -195,8 +198,9 @@ def _entries(columns: Columns, games: _Rated, game_bounds: Ints) -> tuple[Ints, 
     second[opens[alone]] = seat_bounds[:-1][alone] + 1
     seated = np.full(seat_bounds[-1], -1)
     seated[first], seated[second] = games.first, games.second
-    entry = bounds_of(seated >= 0)
-    return seated[seated >= 0], entry[seat_bounds], entry[first], entry[second]
+    taken = seated >= 0
+    entry = bounds_of(taken)
+    return seated[taken], entry[seat_bounds], entry[first], entry[second]
 
 
 def _place_adjustments(

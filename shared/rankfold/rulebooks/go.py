@@ -22,7 +22,7 @@ class Weights(Record):
     D: Weight
     no_class: EventClass  # the class of a tournament that states none
     club: Weight
-    other_games: Weight = 0  # of a game that is not Go
+    other_games: Weight = 0.0  # of a game that is not Go
 
 
 class Board(Record):

@@ -131,7 +131,6 @@ def _period_loop(rule: Formula) -> Callable[..., None]:
                 after[entry] = limited(rules, before[entry], after[entry])
                 if play.player[entry]:
                     state.rating[play.player[entry]] = after[entry]
-                    state.day[play.player[entry]] = play.day[period]
 
     return loop
 
