@@ -40,7 +40,7 @@ x-settings: &settings
 services:
   nats:
     <<: *server
-    image: nats:2.12-alpine
+    image: nats:2.15-alpine
     command: [nats-server, --config, /etc/nats/nats.conf, --store_dir, /data, --port, "4222", --http_port, "8222"]
     environment:
       NATS_INGEST_PASSWORD: ${NATS_INGEST_PASSWORD:?run deploy/make-env}
@@ -56,7 +56,13 @@ services:
     networks: [inside, outside]
     ports: ["127.0.0.1:4222:4222"]
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+      # After one failed write, as on a full disk, NATS takes no other until it is started again, and Docker
+      # does not restart what is merely unhealthy. So a server that was healthy and no longer is, is ended.
+      test:
+        - CMD-SHELL
+        - >-
+          wget -q -O /dev/null http://127.0.0.1:8222/healthz && touch /dev/shm/was-healthy
+          || { rm /dev/shm/was-healthy && kill 1; exit 1; }
       interval: 5s
       start_period: 60s
 
@@ -91,6 +97,8 @@ services:
       RANKFOLD_NATS_URL: nats://ingest:${NATS_INGEST_PASSWORD}@nats:4222
       RANKFOLD_POSTGRES_DSN: postgresql://ingest:${POSTGRES_INGEST_PASSWORD}@postgres:5432/rankfold
       RANKFOLD_OPERATOR_TOKEN: ${RANKFOLD_OPERATOR_TOKEN:?run deploy/make-env}
+      RANKFOLD_EXPORT_FOLDER: /backups
+    volumes: ["backups:/backups"]
     networks: [inside, outside]
     ports: ["127.0.0.1:8001:8000"]
 
@@ -125,6 +133,8 @@ services:
       <<: *settings
       RANKFOLD_NATS_URL: nats://publisher:${NATS_PUBLISHER_PASSWORD}@nats:4222
       RANKFOLD_POSTGRES_DSN: postgresql://publisher:${POSTGRES_PUBLISHER_PASSWORD}@postgres:5432/rankfold
+      RANKFOLD_WEBHOOKS: ${RANKFOLD_WEBHOOKS:-}
+      RANKFOLD_WEBHOOK_SECRET: ${RANKFOLD_WEBHOOK_SECRET:?run deploy/make-env}
     networks: [inside, outside]
     ports: ["127.0.0.1:8000:8000"]
 
@@ -162,6 +172,7 @@ networks:
 
 volumes:
   log: {} # the only system of record
+  backups: {} # a daily export: copy it to another machine
   projections: {}
   metrics: {}
   grafana: {}

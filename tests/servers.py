@@ -99,7 +99,9 @@ def _embedded_postgres(folder):
 
 @contextmanager
 def _embedded_nats(folder, passwords):
-    with _started(nats.Nats(folder, free_port(), passwords, folder / "nats.log")) as server:
+    with _started(
+        nats.Nats(folder, free_port(), nats.password_variables(passwords), folder / "nats.log")
+    ) as server:
         yield f"{HOST}:{server.port}"
 
 
@@ -116,7 +118,7 @@ def _postgres_container():
 def _nats_container(passwords):
     from testcontainers.nats import NatsContainer
 
-    server = NatsContainer("nats:2.12-alpine")
+    server = NatsContainer("nats:2.15-alpine")
     server.with_volume_mapping(str(nats.CONFIG), "/etc/nats/nats.conf")
     server.with_command("--config /etc/nats/nats.conf --store_dir /tmp/nats")
     server.with_envs(**nats.password_variables(passwords))

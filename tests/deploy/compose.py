@@ -35,7 +35,9 @@ def read_services(variables):
 
 def mounted(service):
     """Each path in the container, with the checkout's file or the volume's name that is mounted there."""
-    return {target: source for source, target, *_ in (volume.split(":") for volume in service["volumes"])}
+    return {
+        target: source for source, target, *_ in (volume.split(":") for volume in service.get("volumes", ()))
+    }
 
 
 def start_postgres(service, folder):
@@ -82,6 +84,8 @@ class LocalCompose:
         for key, value in service["environment"].items():
             local = value.replace("@nats:4222", f"@{HOST}:{self.ports['4222']}")
             env[key] = local.replace("@postgres:5432", f"@{HOST}:{self.postgres.port}")
+        for target, volume in mounted(service).items():
+            env = {key: str(self.folder / volume) if value == target else value for key, value in env.items()}
         env |= {"RANKFOLD_HOST": HOST, "RANKFOLD_PORT": str(self.ports[name])}
         return Process(name, service["command"], env, self.folder / f"{name}.log", cwd=self.folder)
 

@@ -3,15 +3,14 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager
-from urllib.request import ProxyHandler, build_opener
 
 import nats
 import pytest
 
 from rankfold import subjects
 from rankfold.settings import SERVICES
-from rankfold_cli.embedded.nats import USERS, Nats
-from rankfold_cli.embedded.ports import HOST, free_port
+from rankfold_cli.embedded.nats import USERS, Nats, password_variables
+from rankfold_cli.embedded.ports import HOST, fetch, free_port
 from rankfold_cli.embedded.process import stop
 
 PASSWORDS = {user: f"secret-of-{user}" for user in USERS}
@@ -55,9 +54,7 @@ WHO_MAY_SUBSCRIBE = {
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("users")
-    server = Nats(folder, free_port(), PASSWORDS, folder / "nats.log")
-    server.monitor_port = free_port()
-    server.command += ["--http_port", str(server.monitor_port)]
+    server = Nats(folder, free_port(), password_variables(PASSWORDS), folder / "nats.log")
     server.start()
     server.wait_until(server.is_ready)
     yield server
@@ -115,5 +112,4 @@ async def test_nobody_gets_in_without_a_password(server, credentials):
 
 
 def test_the_server_syncs_before_it_acknowledges(server):
-    with build_opener(ProxyHandler({})).open(f"http://{HOST}:{server.monitor_port}/jsz") as answer:
-        assert json.load(answer)["config"]["sync_always"] is True
+    assert json.loads(fetch(server.monitor_port, "/jsz")[1])["config"]["sync_always"] is True

@@ -46,7 +46,7 @@ def test_a_long_log_is_set_aside_while_the_child_goes_on(tmp_path, monkeypatch):
     child = shell("echo earlier; exec sleep 60", tmp_path)
     child.start()
     child.wait_until(child.log.read_text)
-    supervisor.Supervisor([child], print).tend(0)
+    supervisor.Supervisor([child], print).tend(1)
     stop(child)
     assert ((tmp_path / "child.log.1").read_text(), child.log.read_text()) == ("earlier\n", "")
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rankfold.settings import SERVICES
-from rankfold_cli.embedded.ports import HOST, listens
+from rankfold_cli.embedded.ports import HOST, answers, fetch, free_port, listens
 from rankfold_cli.embedded.process import Process
 from rankfold_cli.embedded.programs import find_nats
 
@@ -20,17 +20,32 @@ def password_variables(passwords: Mapping[str, str]) -> dict[str, str]:
 
 class Nats(Process):
     def __init__(
-        self, folder: Path, port: int, passwords: Mapping[str, str], log: Path, holds: Sequence[int] = ()
+        self,
+        folder: Path,
+        port: int,
+        variables: Mapping[str, str],
+        log: Path,
+        holds: Sequence[int] = (),
+        config: Path = CONFIG,
     ) -> None:
-        """`holds` are open files that the server keeps open for as long as it lives."""
-        self.port = port
+        """`variables` are those of `config`. The server keeps the files in `holds` open while it lives."""
+        self.port, self.monitor_port = port, free_port()
+        ports = ["--port", str(port), "--http_port", str(self.monitor_port)]
         super().__init__(
             "nats",
-            [find_nats(), "--config", CONFIG, "--addr", HOST, "--port", str(port), "--store_dir", folder],
-            {**os.environ, **password_variables(passwords)},
+            [find_nats(), "--config", config, "--store_dir", folder, "--addr", HOST, *ports],
+            {**os.environ, **variables},
             log,
             pass_fds=holds,
         )
 
     def is_ready(self) -> bool:
-        return listens(self.port)
+        return listens(self.port) and answers(self.monitor_port, "/healthz")
+
+    def ailment(self) -> str | None:
+        """After one failed write, as on a full disk, NATS takes no other until it is started again."""
+        return (
+            "could not write to the disk"
+            if b"write error" in fetch(self.monitor_port, "/healthz")[1]
+            else None
+        )

@@ -44,13 +44,18 @@ def listens(port: int) -> bool:
         return probe.connect_ex((HOST, port)) == 0
 
 
-def answers(port: int, path: str) -> bool:
-    """Whether HTTP gives 200. Unlike urllib, this never goes through a proxy of the environment's."""
+def fetch(port: int, path: str) -> tuple[int, bytes]:
+    """Status and body, or 0 for no answer. Unlike urllib, it never goes through the environment's proxy."""
     connection = HTTPConnection(HOST, port, timeout=3)
     try:
         connection.request("GET", path)
-        return connection.getresponse().status == 200
+        response = connection.getresponse()
+        return response.status, response.read()
     except (OSError, HTTPException):
-        return False
+        return 0, b""
     finally:
         connection.close()
+
+
+def answers(port: int, path: str) -> bool:
+    return fetch(port, path)[0] == 200

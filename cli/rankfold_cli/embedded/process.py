@@ -73,6 +73,10 @@ class Process:
             start_new_session=True,
         )
 
+    def ailment(self) -> str | None:
+        """What is wrong with the running process that only a new start cures."""
+        return None
+
     def send(self, number: signal.Signals) -> None:
         if self._child:
             self._child.send_signal(number)

@@ -62,7 +62,9 @@ class Stack:
                     raise Unavailable(f"{ward.process.name} does not start. {ward.process.last_words()}")
             if time.monotonic() > slow:
                 late = [name for name in SERVICES if not answers(self._ports[name], "/readyz")]
-                _report(f"still waiting for {', '.join(late)}; the logs are in {self.folder.log('').parent}")
+                _report(
+                    f"still waiting for {', '.join(late) or 'the site'}; the logs are in {self.folder.log('').parent}"
+                )
                 slow += _SLOW_START_SECONDS
 
     def supervise(self) -> None:
@@ -131,8 +133,9 @@ class Stack:
         if self._settings.nats_url:
             return self._settings.nats_url.get_secret_value()
         folder, port = self.folder, self._ports["nats"]
+        passwords = nats.password_variables(self._secrets)
         self._servers.append(
-            nats.Nats(folder.path / "nats", port, self._secrets, folder.log("nats"), [self._lock])
+            nats.Nats(folder.path / "nats", port, passwords, folder.log("nats"), [self._lock])
         )
         return f"nats://{HOST}:{port}"
 

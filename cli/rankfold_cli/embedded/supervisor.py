@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from rankfold.problems import Unavailable
-from rankfold_cli.embedded.process import Process
+from rankfold_cli.embedded.process import Process, stop
 
 FIRST_DELAY = 0.1
 LONGEST_DELAY = 5.0
 SETTLED_AFTER = 10.0  # seconds of life after which earlier deaths are forgiven
+EXAMINED_EVERY = 1.0
 LARGEST_LOG = 20 * 2**20
 
 
@@ -18,6 +19,7 @@ LARGEST_LOG = 20 * 2**20
 class Ward:
     process: Process
     started: float
+    examined: float = 0.0
     deaths: int = 0
     due: float | None = None  # when it is to be started again
 
@@ -32,12 +34,20 @@ class Supervisor:
         started = False
         for ward in self.wards:
             if ward.process.pid:
-                _rotate_log(ward.process)
+                self._examine(ward, now)
             elif ward.due is None:
                 self._mourn(ward, now)
             elif now >= ward.due:
                 started |= self._revive(ward, now)
         return started
+
+    def _examine(self, ward: Ward, now: float) -> None:
+        if now - ward.examined >= EXAMINED_EVERY:
+            ward.examined = now
+            _rotate_log(ward.process)
+            if ailment := ward.process.ailment():
+                self._report(f"{ward.process.name} {ailment}, and needs a new start")
+                stop(ward.process, patience=2)
 
     def _mourn(self, ward: Ward, now: float) -> None:
         ward.deaths = 1 if now - ward.started > SETTLED_AFTER else ward.deaths + 1

@@ -1,0 +1,129 @@
+"""Clients that submit, repeat, replace, correct and merge, and note what they were told."""
+
+import datetime as dt
+import itertools
+import time
+from random import Random
+
+from rankfold.client import Client
+from rankfold.commands import Correct, Merge
+from rankfold.problems import Refused, Unavailable
+from tests.faults import papers
+
+COMMUNITIES = ("leuven", "ghent")  # one for each of two shards
+MOST_SENDERS = 8
+PATIENCE_SECONDS = 60
+
+
+class Sender:
+    """It works on its own submissions only, and leaves one alone once it is unsure what became of it."""
+
+    def __init__(self, rig, number, seed):
+        self.community = COMMUNITIES[number % len(COMMUNITIES)]
+        self.papers = []  # every version, oldest first
+        self.complaints = []
+        self.snapshots = set()  # each a list and a snapshot that a receipt named
+        self._open = {}  # by key, the papers whose fate is known
+        self._name, self._chance = f"s{number}", Random(f"{seed}/{number}")
+        self._numbers = itertools.count()
+        # No two events share a day, so the order of play is beyond doubt. Most results come late.
+        days = [dt.date(1960, 1, 1) + dt.timedelta(day) for day in range(number, 23_000, MOST_SENDERS)]
+        self._days = iter(self._chance.sample(days, len(days)))
+        self._clients = [Client(worker.url, rig.token) for worker in rig.of("ingest")]
+
+    def close(self):
+        for client in self._clients:
+            client.http.close()
+
+    def work(self, steps):
+        for _ in range(steps):
+            time.sleep(self._chance.uniform(0, 0.4))
+            paper = self._chance.choice(list(self._open.values())) if self._open else None
+            step = self._chance.choice([self._repeat, self._replace, self._correct, self._merge, None, None])
+            if not (step and paper and step(paper)):
+                self._submit(self._invent(None, self._chance.choice([papers.tournaments, papers.placements])))
+
+    def probe(self):
+        """Returns when new results are in both lists, by way of every service."""
+        sent = [self._invent(None, kind) for kind in (papers.tournaments, papers.placements)]
+        receipts = [self._insist(lambda client, paper=paper: self._send(client, paper)) for paper in sent]
+        for paper in sent:
+            paper.order.outcome = "acknowledged"
+        final = self._insist(lambda client: client.wait(self.community, receipts[-1].position, timeout=0))
+        self.snapshots |= set(final.snapshots.items())
+
+    def _insist(self, call):
+        deadline = time.monotonic() + 2 * PATIENCE_SECONDS
+        replicas = itertools.cycle(self._clients)
+        while True:
+            client = next(replicas)
+            client.patience = 0
+            try:
+                return call(client)
+            except Unavailable as error:
+                if time.monotonic() > deadline:
+                    raise AssertionError(f"{self.community} has not recovered") from error
+                time.sleep(0.1)
+
+    def _label(self):
+        return f"{self._name}n{next(self._numbers)}"
+
+    def _invent(self, key, kind):
+        label = self._label()
+        self.papers.append(kind(key or label, label, [next(self._days), next(self._days)], self._chance))
+        return self.papers[-1]
+
+    def _send(self, client, paper):
+        label = paper.order.label
+        return client.submit(
+            self.community, paper.content(), filename=f"{label}.csv", key=paper.key, reason=label, patience=0
+        )
+
+    def _attempt(self, paper, order, call):
+        """Half of the requests are tried only once, and so may stay unacknowledged."""
+        client = self._chance.choice(self._clients)
+        client.patience = self._chance.choice([0, PATIENCE_SECONDS])
+        try:
+            call(client)
+            order.outcome = "acknowledged"
+            self._open[paper.key] = paper
+        except Refused:
+            order.outcome = "refused"
+        except Unavailable:
+            self._open.pop(paper.key, None)
+        return True
+
+    def _submit(self, paper):
+        self._attempt(paper, paper.order, lambda client: self._send(client, paper))
+        if paper.order.outcome == "refused":
+            self.complaints.append(f"the sound submission {paper.order.label} was refused")
+        return True
+
+    def _repeat(self, paper):
+        def again(client):
+            if self._send(client, paper).status != "unchanged":
+                self.complaints.append(f"{paper.order.label} was acknowledged, and then taken as new")
+
+        return self._attempt(paper, papers.Order("a repetition"), again)
+
+    def _replace(self, paper):
+        return self._submit(
+            self._invent(paper.key, papers.placements if paper.placements else papers.tournaments)
+        )
+
+    def _correct(self, paper):
+        if not paper.tournaments:
+            return False
+        tournament, order = self._chance.choice(paper.tournaments), papers.Order(self._label())
+        game, winner = self._chance.randrange(len(tournament.games)), self._chance.choice(["black", "white"])
+        tournament.corrections.append((order, game, winner[0].upper()))
+        command = Correct(event=tournament.name, game=game + 1, winner=winner, reason=order.label)
+        return self._attempt(paper, order, lambda client: client.command(self.community, command))
+
+    def _merge(self, paper):
+        if paper.merge or not (paper.tournaments and paper.tournaments[0].guest):
+            return False
+        paper.merge = papers.Order(self._label())
+        player, guest = paper.tournaments[0].guest
+        command = Merge(keep=player, absorb=guest, reason=paper.merge.label)
+        return self._attempt(paper, paper.merge, lambda client: client.command(self.community, command))

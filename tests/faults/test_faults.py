@@ -1,0 +1,32 @@
+"""Short runs of the fault harness. Recovery times are for docs/faults.md, and are not judged here."""
+
+from rankfold import subjects
+from tests.faults.faults import faults_for, sessions_of
+from tests.faults.harness import Trial, schedule
+from tests.faults.rig import LAYOUTS, Rig
+
+
+def test_a_cluster_loses_nothing_through_every_kind_of_fault(tmp_path):
+    layout = LAYOUTS["cluster"]
+    names = list(faults_for(layout))
+    with Rig(tmp_path, layout) as rig:
+        report = Trial(rig, seed=1).run(schedule(names, len(names), seed=1))
+
+        assert report.failures == []
+        assert report.orders["acknowledged"] > 5 * len(names)
+        assert report.snapshots > 2 * len(names)
+        for node in rig.nodes:
+            assert set(node.streams()) == {subjects.LOG_STREAM, f"OBJ_{subjects.FILE_BUCKET}"}
+
+        def writing_shards():
+            return sorted(worker.shard for worker in rig.of("rating") if sessions_of(rig, worker))
+
+        rig.until(lambda: writing_shards() == ["1/2", "2/2"], "one writer for each shard, and a standby")
+
+
+def test_the_harness_finds_a_checkpoint_that_is_saved_without_its_effects(tmp_path):
+    with Rig(tmp_path, LAYOUTS["single"], ["--broken-checkpoint"]) as rig:
+        report = Trial(rig, seed=1).run(["kill rating"])
+
+    assert any("but the log gives" in failure for failure in report.failures)
+    assert any("the offline fold" in failure for failure in report.failures)
