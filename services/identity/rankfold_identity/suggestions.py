@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, LCSseq
 
 from rankfold.facts import PlayersToldApart
 from rankfold.ledger import Ledger
@@ -81,11 +81,17 @@ def _why_alike(one: list[str], other: list[str]) -> str | None:
         return "a cut name"
     if len(one) == len(other) > 1 and all(len(found) == 1 for found in differing):
         nickname, full = sorted((found[0] for found in differing), key=len)
-        if full.startswith(nickname) or (len(nickname) >= SHORTEST_NICKNAME and full.endswith(nickname)):
+        if _shortens(nickname, full):
             return "a short first name"
     if min(len(one), len(other)) > 1 and sorted(map(len, differing)) == [0, 1]:
         return "a further name"
     return None
+
+
+def _shortens(nickname: str, full: str) -> bool:
+    """An initial or Alex for Alexander; or, keeping the ending, Trude for Gertrude and Sus for Franciscus."""
+    in_order = LCSseq.similarity(nickname, full) == len(nickname) >= SHORTEST_NICKNAME
+    return full.startswith(nickname) or (in_order and full.endswith(nickname[-2:]))
 
 
 def _events_of(players: set[int], ledger: Ledger) -> dict[int, set[str]]:

@@ -1,0 +1,78 @@
+"""A community without servers: the real readers, decisions and reconciler. Its players are invented."""
+
+import datetime as dt
+
+from rankfold.ledger import Ledger
+from rankfold.lists import ListSetup
+from rankfold.rulebooks import load_rulebook
+from rankfold.waiting import waiting_entries
+from rankfold_cli import offline
+from rankfold_identity.reconciler import Reconciler
+from rankfold_ingest.access import INSTANCE_OPERATOR
+from rankfold_ingest.deciding import Case, decide
+from rankfold_ingest.readers import ReadOptions, read
+from rankfold_ingest.submissions import place, record
+
+TODAY = dt.date(2026, 6, 1)
+
+
+class Community:
+    def __init__(self):
+        self.ledger = Ledger()
+        self._reconciler = Reconciler()
+
+    def submit(self, content, key=None, name="results.txt", today=TODAY, **options):
+        """Gives the submission's position: the earlier one's, if this changes nothing."""
+        data = content if isinstance(content, bytes) else content.encode()
+        (reading,) = read(data, name, ReadOptions(today=today, **options))
+        assert not reading.refused, reading.problems
+        placed = place(record(reading.events, key=key, filename=name), self.ledger, keyed=key is not None)
+        return placed if isinstance(placed, int) else self._append(placed)
+
+    def order(self, kind, **values):
+        return self._append(
+            decide(Case(self.ledger, INSTANCE_OPERATOR, TODAY), kind(reason="test", **values))
+        )
+
+    def _append(self, fact):
+        self.ledger = self.ledger.supposing(fact)
+        position = self.ledger.position
+        if not self.ledger.settled:
+            answer = self._reconciler.reconcile(self.ledger)
+            assert answer == Reconciler().reconcile(self.ledger), "a restarted service would decide otherwise"
+            self.ledger = self.ledger.supposing(answer)
+        return position
+
+    def id_of(self, position):
+        return self.ledger.submissions[position].submission.id
+
+    @property
+    def players(self):
+        return [p for p in self.ledger.players.values() if not (p.merged_into or p.retired)]
+
+    @property
+    def names(self):
+        return sorted(player.name for player in self.players)
+
+    @property
+    def waiting(self):
+        return [self.ledger.events[ref].entrants[at].name for ref, at in waiting_entries(self.ledger)]
+
+    @property
+    def games(self):
+        return sum(
+            not (g.void or g.forfeit) for found in self.ledger.results.events for g in found.event.games
+        )
+
+    def ratings(self, rules="egf"):
+        setup, results = ListSetup.under(load_rulebook(rules)), self.ledger.results
+        listing = offline.list_of(offline.fold(results, setup, TODAY), results, setup, TODAY)
+        return {(row["name"], row["pin"]): round(row["rating"], 8) for row in listing["players"]}
+
+
+def game(black, white, day="2026-01-10", event="Open", black_pin="", white_pin=""):
+    """A table with one tournament game between two 5 kyu, won by Black."""
+    return (
+        "date,event,black,white,black_pin,white_pin,black_rank,white_rank,result\n"
+        f'{day},{event},"{black}","{white}",{black_pin},{white_pin},5k,5k,B\n'
+    )
