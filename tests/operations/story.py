@@ -22,9 +22,8 @@ NOW = dt.datetime(2025, 6, 1, 12, tzinfo=dt.UTC)
 class Story:
     def __init__(self, **lists):
         self.log, self.files, self.ledger = [], {}, PublishersLedger()
-        self.add(facts.CommunityAdded(title="Invented players"))
-        for name, rules in lists.items():
-            self.add(facts.ListAdded(list=name, rulebook=load_rulebook(rules).values()))
+        rulebooks = {name: load_rulebook(rules).values() for name, rules in lists.items()}
+        self.add(facts.CommunityAdded(title="Invented players", lists=rulebooks))
 
     @classmethod
     def of(cls, log):

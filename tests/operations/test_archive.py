@@ -52,8 +52,8 @@ def test_an_archive_is_a_zip_of_json_lines_and_files(story, tmp_path):
     path = story.export(tmp_path / "export.zip")
     with zipfile.ZipFile(path) as members:
         lines = [json.loads(line) for line in members.read("facts.jsonl").splitlines()]
-        assert members.read(f"files/{lines[2]['fact']['submission']['file']}").startswith(b"date,event")
-    assert [line["position"] for line in lines] == list(range(1, 9))
+        assert members.read(f"files/{lines[1]['fact']['submission']['file']}").startswith(b"date,event")
+    assert [line["position"] for line in lines] == list(range(1, 8))
     assert (lines[0]["community"], lines[0]["kind"], lines[0]["version"]) == ("invented", "CommunityAdded", 1)
     assert list(Archive(path).facts("invented")) == story.log
     assert verify(repacked(path, lambda members: None)) == []
@@ -120,10 +120,10 @@ def test_verify_recomputes_a_snapshot(story, tmp_path, shift, rehashed, finding)
 
 
 def test_verify_finds_a_changed_game_and_a_lost_file(story, tmp_path):
-    position, recorded = story.log[5]
+    position, recorded = story.log[4]
     (event,) = recorded.events
     reversed_result = event.model_copy(update={"games": event.games.with_columns(score=[0.0])})
-    story.log[5] = facts.Logged(position, recorded.model_copy(update={"events": (reversed_result,)}))
+    story.log[4] = facts.Logged(position, recorded.model_copy(update={"events": (reversed_result,)}))
     del story.files[recorded.submission.file]
     lost, wrong = verify(story.export(tmp_path / "export.zip"))
     assert "is lost" in lost

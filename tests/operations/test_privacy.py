@@ -5,11 +5,15 @@ import zipfile
 import pytest
 
 from rankfold import facts
+from rankfold.archive import Archive
 from rankfold.facts import Logged, encode_fact
 from rankfold.names import name_key
 from rankfold.privacy import redactor, scrubber
 from rankfold.waiting import waiting_entries
+from rankfold_cli.audit import audit
+from rankfold_identity.reconciler import Reconciler
 from rankfold_ingest.operations.searching import may_hold
+from tests.compatibility.pin import RELEASES
 from tests.operations.story import Story, go_games
 
 ZOE, ANN, BOB, CAS = "Zoë Quillfeather", "Ann Marsh", "Bob Tarn", "Cas Wold"
@@ -147,6 +151,21 @@ def test_only_files_that_hold_the_name_are_withheld(story):
     twin = redacted(story)
     assert [found.submission.file for found in twin.ledger.submissions.values()] == [None] * 3 + [clean.file]
     assert "quil" not in stored_text(twin)
+
+
+@pytest.mark.parametrize("pin", ["90000000", "90000001", "90000002", "90000003"])
+def test_erasing_anybody_from_a_tangled_history_leaves_every_snapshot_true(pin, tmp_path):
+    story = Story.of(Archive(max(RELEASES.iterdir()) / "export.zip").facts("invented"))
+    handle = story.ledger.players[story.player(pin)].handle
+    story.anonymise(pin)
+    twin = redacted(story)
+    assert pin not in stored_text(twin)
+    assert f'"{handle}"'.encode() not in b"".join(line.body for line in twin.lines())
+    assert twin.lists() == story.lists()
+    assert not Reconciler().reconcile(twin.ledger).links
+    assert not [
+        found for found in audit(Archive(twin.export(tmp_path / "twin.zip"))).findings if found.snapshot
+    ]
 
 
 def zipped(text):

@@ -36,9 +36,9 @@ class Redactor:
         self._keys: dict[str, str] = {}
         self._serials = count(1)
         self._event_names: dict[str, str] = {}
-        adoptions = (facts.ListAdded, facts.RulebookAdopted)
-        rulebooks = [found.rulebook for found in ledger.decisions.values() if isinstance(found, adoptions)]
-        self._rules = name_key(str(rulebooks))
+        adoptions = (facts.CommunityAdded, facts.ListAdded, facts.RulebookAdopted)
+        adopted = [found for found in ledger.decisions.values() if isinstance(found, adoptions)]
+        self._rules = name_key(str([found.model_dump(include={"lists", "rulebook"}) for found in adopted]))
         self.withheld: set[str] = set()
         """The submitted files to leave out. Whoever can read them adds those for which `finds` is true."""
         if self:
@@ -62,7 +62,7 @@ class Redactor:
         if not self:
             return fact
         changes = {"by": self._key(fact.by), "reason": self._finder.scrub(fact.reason), **self._changes(fact)}
-        if isinstance(fact, facts.Decision) and fact.request_id:
+        if fact.request_id:
             changes["request_id"] = self._key(fact.request_id)
         return fact.model_copy(update=changes)
 
@@ -81,17 +81,12 @@ class Redactor:
             case facts.EventCorrected(name=str(name)):
                 return {"name": self._event_name(name)}
             case facts.CommunityAdded():
-                return {"title": self._finder.scrub(fact.title)}
+                lists = {name: self._rulebook(rulebook) for name, rulebook in fact.lists.items()}
+                return {"title": self._finder.scrub(fact.title), "lists": lists}
             case facts.TokenIssued() | facts.TokenRevoked():
                 return {"holder": self._key(fact.holder)}
             case facts.ListAdded() | facts.RulebookAdopted():
-                prose = {
-                    name: fact.rulebook.get(name) for name in ("name", "title", "note")
-                }  # not in its hash
-                scrubbed = {
-                    name: self._finder.scrub(text) for name, text in prose.items() if isinstance(text, str)
-                }
-                return {"rulebook": fact.rulebook | scrubbed}
+                return {"rulebook": self._rulebook(fact.rulebook)}
         return {}
 
     # Single texts
@@ -148,6 +143,11 @@ class Redactor:
             for text in (event.name, *event.matches.columns.get("opponent", ()))
             if text
         )
+
+    def _rulebook(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Only the prose, which its hash leaves out."""
+        prose = values.keys() & {"name", "title", "note"}
+        return values | {name: self._finder.scrub(values[name]) for name in prose}
 
     def _submission(self, submission: facts.Submission) -> facts.Submission:
         scrub = self._finder.scrub
