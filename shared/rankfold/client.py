@@ -158,6 +158,15 @@ class Client:
             orjson.loads(self.request("GET", self.site_url + _path(community, "lists", name, *which)).content)
         )
 
+    def handicap(self, community: str, name: str, a: str, b: str) -> dict[str, Any]:
+        """The `stones` between two players, ranks or ratings, by the latest published list."""
+        address = self.site_url + _path(community, "lists", name, "handicap.json")
+        return dict(self.request("GET", address, params={"a": a, "b": b}).json())
+
+    def seed(self, community: str, name: str, entrants: bytes | str) -> dict[str, Any]:
+        """A file of entrants in the order of the latest published list."""
+        return dict(self.request("POST", _path(community, "lists", name, "seeding"), content=entrants).json())
+
     def facts(self, community: str, until: int | None = None) -> Iterator[Logged]:
         """The log without snapshots, tokens or anonymised names, for replaying it elsewhere."""
         lines = self.request("GET", _path(community, "facts"), params={"until": until}).content.split(b"\n")

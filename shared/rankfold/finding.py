@@ -29,11 +29,22 @@ class Directory:
         found = [self._ledger.players[player] for player in sorted(self._by_key.get(name_key(text), ()))]
         return [player for player in found if not player.retired] or found
 
-    def find(self, text: str) -> Player:
-        """Also by id, and with the first name first."""
+    def meant(self, text: str) -> list[Player]:
+        """Also with the first name first."""
         words = name_words(text)
         turns = ("".join(words[turn:] + words[:turn]) for turn in range(len(words)))
-        found = next(filter(None, map(self.fitting, turns)), [])
+        return next(filter(None, map(self.fitting, turns)), [])
+
+    def near(self, text: str) -> list[Player]:
+        """A few whose names look like this one."""
+        alike = process.extract(
+            name_key(text), list(self._by_key), scorer=fuzz.WRatio, limit=3, score_cutoff=80
+        )
+        return list({player.id: player for key, _, _ in alike for player in self.fitting(key)}.values())
+
+    def find(self, text: str) -> Player:
+        """Also by id."""
+        found = self.meant(text)
         number = text.strip().removeprefix("#")
         is_id = number.isdecimal() and len(number) < 10 and int(number) in self._ledger.players
         if is_id and (text.startswith("#") or not any(player.pin == number for player in found)):
@@ -42,10 +53,7 @@ class Directory:
             return found[0]
         if found:
             raise Refused(f"{text!r} fits {', '.join(map(describe, found))}; give the id")
-        near = process.extract(
-            name_key(text), list(self._by_key), scorer=fuzz.WRatio, limit=3, score_cutoff=80
-        )
-        guesses = ", ".join(dict.fromkeys(describe(p) for key, _, _ in near for p in self.fitting(key)))
+        guesses = ", ".join(map(describe, self.near(text)))
         raise NotFound(f"there is no player {text!r}" + (f"; did you mean {guesses}?" if guesses else ""))
 
 

@@ -142,6 +142,18 @@ class AskUnpublished(Question):
     list: str
 
 
+class AskPublished(Question):
+    list: str
+
+
+class Published(Record):
+    """A list's latest snapshot."""
+
+    snapshot: str
+    as_of: dt.date
+    rows: Rows[Standing]
+
+
 # To every worker of a service
 
 

@@ -1,22 +1,7 @@
-"""What listeners on the bus and webhooks are told about a new snapshot. It holds no names."""
+"""The notice of a new snapshot."""
 
-import datetime as dt
-
-from rankfold.record import Record
+from rankfold.notices import ListPublished
 from rankfold_publisher.archive import Snapshot
-
-
-class ListPublished(Record):
-    community: str
-    list: str
-    snapshot: str
-    as_of: dt.date
-    position: int
-    published_at: dt.datetime
-    rules_hash: str
-    content_hash: str
-    players: int
-    url: str  # of the snapshot's JSON
 
 
 def notice(site_url: str, community: str, snapshot: Snapshot) -> ListPublished:

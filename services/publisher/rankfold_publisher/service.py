@@ -6,13 +6,14 @@ import structlog
 from starlette.applications import Starlette
 
 from rankfold import questions, subjects
+from rankfold.notices import ListPublished
 from rankfold.record import Record
 from rankfold.runtime.process import run
 from rankfold.runtime.projection import Projection
 from rankfold.runtime.service import Service
 from rankfold.settings import Settings
 from rankfold_publisher.archive import Archive, Snapshot
-from rankfold_publisher.notices import ListPublished, notice
+from rankfold_publisher.notices import notice
 from rankfold_publisher.press import Press
 from rankfold_publisher.reading import Readings
 from rankfold_publisher.web.application import application
@@ -33,6 +34,7 @@ class Publisher(Service[Archive]):
         self._resumed: set[str] = set()
         self.answers(questions.AskPublications, self._publications)
         self.answers(questions.AskUnpublished, self._unpublished)
+        self.answers(questions.AskPublished, self._published)
 
     def application(self) -> Starlette:
         return application(Readings(self, lambda community: self.press(self.projections[community])))
@@ -66,6 +68,11 @@ class Publisher(Service[Archive]):
         self, projection: Projection[Archive], question: questions.AskUnpublished
     ) -> Record:
         return await self.press(projection).unpublished(question.list)
+
+    async def _published(self, projection: Projection[Archive], question: questions.AskPublished) -> Record:
+        archive = await projection.catch_up()
+        last = archive.snapshot(question.list)
+        return questions.Published(snapshot=last.id, as_of=last.as_of, rows=archive.latest_rows[last.list])
 
     async def _announce(self, community: str, snapshot: Snapshot) -> None:
         message = notice(self.settings.site_url, community, snapshot)

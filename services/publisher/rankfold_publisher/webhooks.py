@@ -18,9 +18,9 @@ from pydantic import SecretStr
 from pydantic_settings import BaseSettings
 
 from rankfold import clock
+from rankfold.notices import ListPublished
 from rankfold.problems import Refused
 from rankfold.settings import SETTINGS_CONFIG
-from rankfold_publisher.notices import ListPublished
 
 ANSWER_SECONDS = 10
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.5, 600

@@ -1,12 +1,14 @@
 """Ingest's HTTP API."""
 
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import FastAPI
 
 from rankfold.web.problems import ProblemDocument, add_problem_handlers
-from rankfold_ingest.api import commands, lists, records, signin, submissions
+from rankfold_ingest.api import asyncapi, commands, lists, records, signin, submissions
 from rankfold_ingest.operations import routes as operations
+from rankfold_ingest.readers.batches import Batch
 from rankfold_ingest.service import Ingest
 
 
@@ -27,6 +29,19 @@ def application(service: Ingest) -> FastAPI:
     async def addresses() -> dict[str, str]:
         return {"site_url": service.settings.site_url, "ingest_url": service.settings.ingest_url}
 
-    for module in (operations, submissions, commands, records, lists, signin):
+    for module in (asyncapi, operations, submissions, commands, records, lists, signin):
         app.include_router(module.router, prefix="/api/v1")
+    _describe_batches(app)
     return app
+
+
+def _describe_batches(app: FastAPI) -> None:
+    """No route takes a batch as a parameter, since the readers check it, so FastAPI does not know of it."""
+    of_routes = app.openapi
+
+    def openapi() -> dict[str, Any]:
+        document = of_routes()
+        document["components"]["schemas"] |= asyncapi.schemas(Batch)
+        return document
+
+    app.openapi = openapi  # type: ignore[method-assign]

@@ -4,7 +4,7 @@ import asyncio
 import datetime as dt
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 
 from rankfold import clock, questions
 from rankfold.explanations import Breakdown, RatingHistory
@@ -13,8 +13,11 @@ from rankfold.ledger import Ledger
 from rankfold.privacy import scrubber
 from rankfold.standings import list_entry, ranked
 from rankfold_ingest.api.dependencies import AnyonesLedger, IngestService, OfficersLedger, PeoplesLedger
+from rankfold_ingest.api.submissions import AS_FILE, announced_size, uploaded
+from rankfold_ingest.entry_lists import read_entrants
 from rankfold_ingest.service import Ingest
 from rankfold_ingest.views import community as community_views
+from rankfold_ingest.views.seeding import Seeding, seeding
 
 router = APIRouter(tags=["lists"])
 
@@ -49,6 +52,21 @@ async def standings(
 ) -> dict[str, Any]:
     """A list or shadow list as it would be published now."""
     return await unpublished_list(service, community, ledger, name, as_of or clock.today())
+
+
+@router.post(
+    "/{community}/lists/{name}/seeding", openapi_extra={"requestBody": {"required": True, "content": AS_FILE}}
+)
+async def seed(
+    community: str, name: str, request: Request, _: PeoplesLedger, service: IngestService
+) -> Seeding:
+    """A file of entrants in the order of the latest published list. Nothing is recorded."""
+    with service.admitting(announced_size(request)):
+        content, filename = await uploaded(request)
+        entrants = await asyncio.to_thread(read_entrants, content, filename or "", clock.today())
+    question = questions.AskPublished(list=name)
+    published = await service.bus.ask("publisher", community, question, questions.Published)
+    return await asyncio.to_thread(seeding, await service.current(community), name, published, entrants)
 
 
 @router.get("/{community}/players/{player:path}")

@@ -21,15 +21,16 @@ router = APIRouter(tags=["submissions"])
 UPLOAD_SECONDS = 600
 _TOO_LARGE = f"a submission may have {MAX_BYTES:,} bytes; send it in smaller parts"
 _FILE = {"type": "string", "format": "binary"}
+AS_FILE: dict[str, Any] = {
+    "application/octet-stream": {"schema": _FILE},
+    "multipart/form-data": {"schema": {"type": "object", "properties": {"file": _FILE}}},
+}
 _BODY: dict[str, Any] = {
     "required": True,
     "description": (
         "Any file that Rankfold reads, a source's own answer, or a JSON batch. The content tells which."
     ),
-    "content": {
-        "application/octet-stream": {"schema": _FILE},
-        "multipart/form-data": {"schema": {"type": "object", "properties": {"file": _FILE}}},
-    },
+    "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Batch"}}, **AS_FILE},
 }
 
 
@@ -39,6 +40,14 @@ def announced_size(request: Request) -> int:
     if length.isdecimal() and int(length) > MAX_BYTES:
         raise TooLarge(_TOO_LARGE)
     return int(length) if length.isdecimal() else MAX_BYTES
+
+
+async def uploaded(request: Request) -> tuple[bytes, str | None]:
+    """The file, and its name if a form gives one."""
+    try:
+        return await asyncio.wait_for(_content(request), UPLOAD_SECONDS)
+    except (TimeoutError, ClientDisconnect):
+        raise Refused("the upload did not complete; send it again") from None
 
 
 async def _content(request: Request) -> tuple[bytes, str | None]:
@@ -69,10 +78,7 @@ async def submit(
 ) -> Receipt:
     """Answers once the submission is durable: 201 if it is new, 200 if it changes nothing. Safe to repeat."""
     with service.admitting(announced_size(request)):
-        try:
-            content, filename = await asyncio.wait_for(_content(request), UPLOAD_SECONDS)
-        except (TimeoutError, ClientDisconnect):
-            raise Refused("the upload did not complete; send it again") from None
+        content, filename = await uploaded(request)
         options = options.model_copy(update={"filename": options.filename or filename or ""})
         receipt = await intake.submit(service, community, caller, content, options)
     if receipt.status != "recorded":

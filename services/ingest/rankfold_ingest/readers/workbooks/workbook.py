@@ -8,7 +8,7 @@ from rankfold_ingest.readers.cells import quote
 from rankfold_ingest.readers.context import Context, NoResults, Unreadable
 from rankfold_ingest.readers.limits import MAX_LIST_BYTES, MAX_LIST_LINES
 from rankfold_ingest.readers.lines import read_lines
-from rankfold_ingest.readers.tables.headings import Header, find_header, is_club_header
+from rankfold_ingest.readers.tables.headings import Header, find_header, heads_a_list
 from rankfold_ingest.readers.tables.rows import HEADER_SEARCH, Row, Shaper, check_preamble, read_table
 from rankfold_ingest.readers.workbooks import ods, xlsx
 from rankfold_ingest.readers.workbooks.archive import Archive, Sheet
@@ -37,6 +37,14 @@ def read(data: bytes, context: Context) -> list[Event]:
     return events
 
 
+def visible_rows(data: bytes, context: Context) -> Iterator[Row]:
+    """For content that is no table of results."""
+    archive = Archive(data)
+    for sheet in _kind(archive)[1](archive, context):
+        if not sheet.hidden:
+            yield from sheet.rows
+
+
 def _kind(archive: Archive) -> tuple[str, Callable[[Archive, Context], Iterator[Sheet]]]:
     if xlsx.WORKBOOK in archive:
         return "xlsx", xlsx.sheets
@@ -57,7 +65,7 @@ def _read_sheet(sheet: Sheet, context: Context) -> list[Event]:
     wide = any(len(row) > 1 for _, row in top)
     headers = (find_header(row, line) for line, row in top if len(row) > 1 or not wide)
     header = next(filter(None, headers), None)
-    if header is None or is_club_header(header):
+    if header is None or heads_a_list(header, (" ".join(row) for _, row in top)):
         return read_lines(_as_lines(chain(top, sheet.rows)), context)
     check_preamble((row for row in top if row[0] < header.line), header, context)
     rows: Iterable[Row] = chain((row for row in top if row[0] > header.line), sheet.rows)

@@ -1,0 +1,79 @@
+"""Why a player has a rating, as tables for the terminal."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rankfold_cli.output import print_table, say
+
+_STEPS = {"start": "Start", "reset": "Reset", "adjustment": "Adjustment", "floor": "Floor", "drift": "Drift"}
+_HEADINGS = (
+    "Date",
+    "What",
+    "Opponent",
+    "At",
+    "Stones",
+    "Score",
+    "Expected",
+    "Weight",
+    "Points",
+    "Rating",
+    "Source",
+)
+
+
+def print_history(title: str, history: dict[str, Any], names: dict[str, str]) -> None:
+    """The column Points adds up to the rating."""
+    if history["rating"] is None:
+        say(f"{title}: not rated on this list")
+        return
+    rows = (row for line in history["lines"] for row in _rows(line, names))
+    print_table(_HEADINGS, ([row.get(heading) for heading in _HEADINGS] for row in rows), title)
+    say(f"Rating: {history['rating']:.3f}")
+
+
+def _rows(line: dict[str, Any], names: dict[str, str]) -> Iterator[dict[str, Any]]:
+    what = ": ".join(filter(None, (_STEPS.get(line["kind"]) or line["event_name"] or "Games", line["note"])))
+    source = line["source"] or (f"entry {line['decision']}" if line["decision"] else "")
+    step = {"Date": line["date"], "What": what, "Source": source}
+    parts = [_game(game, names) for game in line["games"]] or [{"Points": f"{line['change']:+.3f}"}]
+    parts[-1]["Rating"] = f"{line['after']:.3f}"
+    for part in parts:
+        yield step | part
+
+
+def _game(game: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
+    return {
+        "Opponent": names[str(game["opponent"])],
+        "At": f"{game['opponent_rating']:.0f}",
+        "Stones": f"{'took' if game['first'] else 'gave'} {game['handicap']}" if game["handicap"] else "",
+        "Score": f"{game['score']:.2g}",
+        "Expected": f"{game['expected']:.3f}",
+        "Weight": f"{game['weight']:.4g}",
+        "Points": f"{game['points']:+.3f}",
+    }
+
+
+def print_breakdown(title: str, breakdown: dict[str, Any]) -> None:
+    if breakdown["rating"] is None:
+        say(f"{title}: not on this list")
+        return
+    print_table(
+        ["Source", "Events", "Points", "How"],
+        (
+            [row["title"], row["events"], f"{row['points']:.3f}", row["method"]]
+            for row in breakdown["sources"]
+        ),
+        title,
+    )
+    say()
+    print_table(
+        ["Date", "Source", "Event", "What", "Raw", "Decay", "Points"],
+        (
+            [
+                *(row[key] for key in ("date", "source", "event_name", "detail")),
+                *(f"{row[key]:.3f}" for key in ("raw", "decay", "points")),
+            ]
+            for row in breakdown["lines"]
+        ),
+    )
+    say(f"Rating: {breakdown['base']:g} + {breakdown['total']:.3f} = {breakdown['rating']:.3f}")
