@@ -18,7 +18,7 @@ from rankfold_ingest.views.trail import summary
 IDENTITY_SECONDS = 20
 
 
-def _done_before(ledger: Ledger, caller: Caller, request_id: str | None) -> int | None:
+def done_before(ledger: Ledger, caller: Caller, request_id: str | None) -> int | None:
     if request_id is None:
         return None
     written: dict[int, Fact] = {**ledger.submissions, **ledger.decisions}
@@ -43,7 +43,7 @@ async def carry_out(
         return fact.model_copy(update={"request_id": request_id})
 
     async def once(ledger: Ledger) -> Fact | int:
-        return _done_before(ledger, caller, request_id) or await decided(ledger)
+        return done_before(ledger, caller, request_id) or await decided(ledger)
 
     # A command speaks of players and events, so it sees those of every submission that came before it.
     ledger = await projection.catch_up()
@@ -70,7 +70,7 @@ async def found_community(service: Ingest, command: AddCommunity, request_id: st
     fact = add_community(command).model_copy(update={"by": INSTANCE_OPERATOR.name, "request_id": request_id})
 
     async def once(ledger: Ledger) -> Fact | int:
-        if done := _done_before(ledger, INSTANCE_OPERATOR, request_id):
+        if done := done_before(ledger, INSTANCE_OPERATOR, request_id):
             return done
         if ledger.position:
             raise Refused(f"there is a community {command.name} already; `rankfold list add` gives it a list")

@@ -26,6 +26,9 @@ async def preview(
         due = await service.bus.ask("publisher", community, unpublished, questions.Moves)
         return ledger, Preview(position=ledger.position, moves={fact.list: _named(due.moves, ledger)}), []
 
+    if isinstance(fact, facts.TokenIssued | facts.TokenRevoked):  # must work while other services are down
+        return ledger, Preview(position=ledger.position), []
+
     drafts = [fact]
     if not questions.drafted(ledger, drafts).settled:
         identify = questions.AskIdentification(position=ledger.position, facts=(fact,))

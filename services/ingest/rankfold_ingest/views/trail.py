@@ -5,7 +5,9 @@ import datetime as dt
 from rankfold import facts
 from rankfold.ledger import Ledger
 from rankfold.privacy import scrubber
+from rankfold.problems import NotFound
 from rankfold.record import Record
+from rankfold_ingest.access import Caller
 
 
 class TrailEntry(Record):
@@ -18,10 +20,13 @@ class TrailEntry(Record):
     undone: bool
 
 
-def trail(ledger: Ledger, limit: int = 50, before: int | None = None) -> list[TrailEntry]:
+def trail(
+    ledger: Ledger, limit: int = 50, before: int | None = None, by: str | None = None
+) -> list[TrailEntry]:
     """Newest first."""
     scrub = scrubber(ledger)
     entries: dict[int, facts.Fact] = {**ledger.submissions, **ledger.decisions}
+    entries = {at: fact for at, fact in entries.items() if by in (None, fact.by)}
     positions = sorted((at for at in entries if before is None or at < before), reverse=True)[:limit]
     return [
         TrailEntry(
@@ -35,6 +40,18 @@ def trail(ledger: Ledger, limit: int = 50, before: int | None = None) -> list[Tr
         )
         for at in positions
     ]
+
+
+def trail_for(ledger: Ledger, caller: Caller, limit: int, before: int | None) -> list[TrailEntry]:
+    """Officers see every entry, and others their own."""
+    return trail(ledger, limit, before, None if caller.is_officer else caller.name)
+
+
+def entry_for(ledger: Ledger, caller: Caller, position: int) -> TrailEntry:
+    for entry in trail_for(ledger, caller, 1, position + 1):
+        if entry.position == position:
+            return entry
+    raise NotFound(f"the trail has no entry {position} that you may see")
 
 
 def summary(ledger: Ledger, fact: facts.Fact) -> str:
