@@ -72,16 +72,12 @@ def _print_comparison(found: Comparison) -> None:
 def _print_players(title: str, entries: Sequence[Entry]) -> None:
     if not entries:
         return
-    grades = [key for key in ("grade", "official_grade") if key in entries[0]]
-    headings = [
-        "Name",
-        "Change",
-        "Rating",
-        "Official",
-        "Rank",
-        "Official",
-        *["Grade", "Official"][: len(grades)],
-    ]
+    grades = {
+        key: heading
+        for key, heading in (("grade", "Grade"), ("official_grade", "Official grade"))
+        if key in entries[0]
+    }
+    headings = ["Name", "Change", "Rating", "Official rating", "Rank", "Official rank", *grades.values()]
     rows = (
         [
             entry["name"],
