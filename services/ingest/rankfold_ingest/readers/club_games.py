@@ -3,10 +3,11 @@
 import re
 
 from rankfold.events import Event
+from rankfold.names import name_key
 from rankfold_ingest.readers import numbers
 from rankfold_ingest.readers.cells import quote
 from rankfold_ingest.readers.context import Context
-from rankfold_ingest.readers.prose import is_decoration
+from rankfold_ingest.readers.prose import is_closing, is_decoration
 from rankfold_ingest.readers.tables import go_games
 from rankfold_ingest.readers.tables.delimited import DELIMITERS, split
 from rankfold_ingest.readers.tables.headings import CLUB_COLUMNS, GO_GAMES, Header, find_header
@@ -24,23 +25,41 @@ _NUMBERING = re.compile(r"^\s*(?:[0-9]{1,3}[.)]|[-*•])\s+")
 
 def read(lines: list[str], context: Context) -> list[Event] | None:
     rows = {number: _fields(line) for number, line in enumerate(lines, 1) if not is_decoration(line)}
+    rows = {
+        number: fields for number, fields in rows.items() if not lines[number - 1].startswith(("#", "; "))
+    }
     games = [number for number, fields in rows.items() if _is_game(fields)]
     if not games:
         return None
     context.format = "club-games"
+    players = {name_key(name) for number in games for name in rows[number][:2]}
     headings = list(CLUB_COLUMNS)
     block = Block(kept := [], [])
     for number, fields in rows.items():
-        if len(fields) == len(CLUB_COLUMNS) and find_header(fields, number):
+        line, between = lines[number - 1], games[0] < number < games[-1]
+        if len(fields) == len(CLUB_COLUMNS) and number < games[0] and find_header(fields, number):
             headings = fields
-        elif _is_game(fields) or (len(fields) == 4 and all(len(field) <= 6 for field in fields[2:])):
+        elif len(fields) == len(CLUB_COLUMNS) and (_is_game(fields) or _is_terse(fields)):
             kept.append(number)
             block.cells.extend(fields)
-        else:
-            _set_aside(lines[number - 1], number, fields, games[0] < number < games[-1], context)
+        elif _looks_like_game(line, fields, players, between):
+            context.error(
+                number,
+                f"{quote(line)} is not a game; write four fields, Black,White,Handicap,Result, "
+                "as in Ma Lin,Peeters An,2,W",
+            )
+        elif between:
+            context.warn(number, f"{quote(line)} was taken for a remark and left out")
     header = Header(GO_GAMES, games[0], headings, {name: at for at, name in enumerate(CLUB_COLUMNS)})
     table = parse_table(header, [block], go_games.COLUMNS | {"handicap": _stones}, context)
-    return go_games.go_events(table, context)
+    return go_games.go_events(table, context) if len(table) else []
+
+
+def is_sound_game(line: str) -> bool:
+    fields = _fields(line)
+    return _is_game(fields) and bool(
+        re.fullmatch(f"{_STONES},{_RESULT}", ",".join(fields[2:]), re.IGNORECASE)
+    )
 
 
 def _stones(text: str) -> int:
@@ -58,21 +77,19 @@ def _fields(line: str) -> list[str]:
 
 def _is_game(fields: list[str]) -> bool:
     """A game, though perhaps with a mistake in it."""
-    return (
-        len(fields) == len(CLUB_COLUMNS)
-        and any(character.isalpha() for character in fields[0] + fields[1])
-        and bool(re.fullmatch(_STONES, fields[2]) or re.fullmatch(_RESULT, fields[3], re.IGNORECASE))
-    )
+    if len(fields) < len(CLUB_COLUMNS) or not any(map(str.isalpha, fields[0] + fields[1])):
+        return False
+    signs = re.fullmatch(_STONES, fields[-2]), re.fullmatch(_RESULT, fields[-1], re.IGNORECASE)
+    return any(signs) if len(fields) == len(CLUB_COLUMNS) else all(signs) and len(fields) <= 6
 
 
-def _set_aside(line: str, number: int, fields: list[str], between: bool, context: Context) -> None:
-    if line.lstrip().startswith("#"):
-        return
-    if _ENDING.search(line.strip()) or (between and len(fields) > 1):
-        context.error(
-            number,
-            f"{quote(line)} is not a game; write four fields, Black,White,Handicap,Result, "
-            "as in Ma Lin,Peeters An,2,W",
-        )
-    elif between:
-        context.warn(number, f"{quote(line)} was taken for a remark and left out")
+def _is_terse(fields: list[str]) -> bool:
+    return all(fields[:2]) and all(len(field) <= 6 for field in fields[2:])
+
+
+def _looks_like_game(line: str, fields: list[str], players: set[str], between: bool) -> bool:
+    filled = [field for field in fields if field]
+    if _ENDING.search(line.strip()[-100:]) and len(line.split()) + len(filled) > 3:
+        return True
+    named = any(name_key(field) in players for field in filled[:2])
+    return len(filled) > 1 and not is_closing(line) and (named or (between and len(filled) > 2))

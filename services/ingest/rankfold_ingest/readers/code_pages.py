@@ -49,7 +49,8 @@ def guess_code_page(data: bytes) -> tuple[str, str | None]:
         return "utf-8", None
     # No Western name has three accented letters in a row; nearly every Cyrillic or Asian one seems to.
     foreign = sum(
-        bool(re.search(rb"[\x81-\x9f\xa1-\xff]{3}|(?:[\x81-\x9f][\x40-\xfc]){2}", w)) for w in words
+        bool(re.search(rb"[\x81-\x9f\xa1-\xff]{3}|(?:[\x81-\x9f][\x40-\xfc]){2}|^[\xa1-\xff]{2}$", w))
+        for w in words
     )
     if foreign * 2 >= len(words):
         for page, letters in _OTHER_SCRIPTS:

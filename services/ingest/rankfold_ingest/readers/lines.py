@@ -17,8 +17,20 @@ def read_lines(lines: list[str], context: Context) -> list[Event]:
         if len(line) > MAX_LINE:
             raise over_limit("characters in a line", MAX_LINE, number)
     lines = [unquoted(plain(line)) for line in lines]
-    for reader in (aga.read, ffg.read, egf.read, wall_list.read, club_games.read):
-        events = reader(lines, context)
-        if events is not None:
-            return events
+    for reader in (aga.read, ffg.read, egf.read, wall_list.read):
+        if (events := reader(lines, context)) is not None:
+            return events + _club_games_beside(events[0], lines, context)
+    if (events := club_games.read(lines, context)) is not None:
+        return events
     raise NoResults(f"no results were found; {EXPECTED}")
+
+
+def _club_games_beside(tournament: Event, lines: list[str], context: Context) -> list[Event]:
+    """One mail may give a wall list and the evening's other games."""
+    if context.format == "aga" or not any(map(club_games.is_sound_game, lines)):
+        return []
+    taken, named = set(tournament.entrants.column("line")), context.format
+    rest = ["" if number in taken else line for number, line in enumerate(lines, 1)]
+    events = club_games.read(rest, context) or []
+    context.format = named
+    return events

@@ -17,7 +17,7 @@ _UNREAD = {
 _MAIL_HEADER = re.compile(rb"(?im)^(from|to|subject|date|message-id|mime-version|received|content-type):")
 _FENCE = re.compile(r"^```.*$", re.MULTILINE)
 _JSON = re.compile(r'(?://.*\s*)?(?:\{\s*["}]|\[\s*[\[{\]])')
-_XML = re.compile(r"<[?!A-Za-z]")
+_XML = re.compile(r"<(?:[?!]|Tournament|[\w:]+(?:\s+[\w:]+=|>\s*<))")
 _BATCH_ARRAYS = ("games", "placements", "team_matches", "standings", "roster")
 
 

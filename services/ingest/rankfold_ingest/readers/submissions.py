@@ -15,6 +15,7 @@ from rankfold_ingest.readers.limits import MAX_BYTES, MAX_DOCUMENT_BYTES
 from rankfold_ingest.readers.options import ReadOptions
 from rankfold_ingest.readers.reading import Reading
 
+READER_FAULT = "Rankfold failed on this file"
 _MAIL = "mail"
 
 
@@ -61,6 +62,10 @@ def _read_file(data: bytes, filename: str, options: ReadOptions) -> tuple[Readin
         events = recognition.read_content(data, context)
     except Unreadable as error:
         fatal, recognised = [_error(error)], not isinstance(error, NoResults)
+    except Exception as error:  # a reader's own fault refuses this file, and must not stop the service
+        fatal = [
+            _error(Unreadable(f"{READER_FAULT} ({type(error).__name__}); please report it with the file"))
+        ]
     problems = sorted(context.problems, key=lambda problem: problem.line or 0) + fatal
     return Reading(filename, context.format, tuple(events), tuple(problems)), recognised
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from rankfold.events import Event
 from rankfold_ingest.readers import cells
-from rankfold_ingest.readers.context import Context, Unreadable
+from rankfold_ingest.readers.context import Context, Unreadable, over_limit
 from rankfold_ingest.readers.documents import objects, scalar
+from rankfold_ingest.readers.limits import MAX_ROUNDS
 from rankfold_ingest.readers.tournament import Tournament, rank_of_level
 
 _SCORES = {"b": 1.0, "w": 0.0, "=": 0.5, "?": None, "x": None, "#": None, "0": None, "": None}
@@ -18,6 +19,8 @@ def read(document: dict[str, Any], context: Context) -> list[Event]:
     rounds = document.get("games") or []
     if not isinstance(rounds, list):
         raise Unreadable("games is not a list of rounds; save the tournament again")
+    if len(rounds) > MAX_ROUNDS:
+        raise over_limit("rounds", MAX_ROUNDS)
     if document.get("teams") and any(rounds):
         raise Unreadable("the games of this tournament are between teams; send Pairgoth's EGF export instead")
     tournament = Tournament(context)

@@ -10,7 +10,7 @@ from rankfold_ingest.readers.cells import plain
 from rankfold_ingest.readers.context import Context, Unreadable, over_limit
 from rankfold_ingest.readers.decoding import Text, chunks
 from rankfold_ingest.readers.limits import MAX_COLUMNS, MAX_LINE, MAX_ROWS
-from rankfold_ingest.readers.tables.headings import Header, find_header, is_club_header
+from rankfold_ingest.readers.tables.headings import Header, find_header, heads_a_list
 from rankfold_ingest.readers.tables.rows import HEADER_SEARCH, Row, Shaper, check_preamble, read_table
 from rankfold_ingest.readers.tables.table import Block
 
@@ -22,7 +22,7 @@ _CURLED_CELL = re.compile(r'(?<![^,;\t|\n]) ?[“„]([^“”"\n]*)[”“](?![
 def read(text: Text, context: Context) -> list[Event] | None:
     lines = text.head.split("\n")
     found = _find_header(lines)
-    if not found or is_club_header(found[0]):
+    if not found or heads_a_list(found[0], lines[found[0].line :][:HEADER_SEARCH]):
         return None
     header, delimiter = found
     above = enumerate(lines[: header.line - 1], 1)
@@ -53,6 +53,8 @@ def _find_header(lines: list[str]) -> tuple[Header, str] | None:
 
 
 def _blocks(text: Text, header: Header, delimiter: str, context: Context) -> Iterator[Block]:
+    if (text.data.count(b"\n") or text.data.count(b"\r")) > MAX_ROWS + HEADER_SEARCH:
+        raise over_limit("rows", MAX_ROWS)
     stream = text.open()
     for _ in range(header.line):
         stream.readline()
@@ -63,8 +65,8 @@ def _blocks(text: Text, header: Header, delimiter: str, context: Context) -> Ite
         chunk = chunk.removesuffix("\n")
         numbers = range(first, first + chunk.count("\n") + 1)
         first = numbers.stop
-        if first > 2 * MAX_ROWS:
-            raise over_limit("rows", MAX_ROWS)
+        if not chunk.strip(f'{delimiter} "\n'):
+            continue  # a spreadsheet saves its empty rows too
         if len(chunk) - chunk.rfind("\n") - 1 > MAX_LINE:
             raise over_limit("characters in a line", MAX_LINE, numbers[-1])
         cells = (_quoted_cells if '"' in chunk else _bare_cells)(chunk, delimiter, width, len(numbers))

@@ -35,7 +35,7 @@ def seat(games: Table, sides: tuple[str, str], context: Context, *, merge: bool)
         names, pins, ranks = (list(pick(column, starts)) for column in written)
     entrants = Rows(Entrant, name=names, pin=pins, rank=ranks, line=[lines[start // 2] for start in starts])
     people = seats
-    if None in pins or len(set(pins)) < len(pins):
+    if _may_repeat(names, pins):
         person = _people(names, pins)
         people = list(map(person.__getitem__, seats))
         if merge and max(person) + 1 < len(person):
@@ -59,6 +59,13 @@ def _numbered(keys: list[Any]) -> tuple[list[int], list[int]]:
     starts: dict[Any, int] = {}
     firsts = list(map(starts.setdefault, keys, count()))
     return list(starts.values()), list(pick(dict(zip(starts.values(), count())), firsts))
+
+
+def _may_repeat(names: list[Any], pins: list[Any]) -> bool:
+    missing = pins.count(None)
+    if len(set(pins)) - bool(missing) < len(pins) - missing:
+        return True
+    return missing > 0 and len(set(map(name_key, names))) < len(names)
 
 
 def _people(names: list[Any], pins: list[Any]) -> list[int]:

@@ -1,10 +1,12 @@
 """Which table a header row announces, in English, Dutch or French."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rankfold.names import name_key
+from rankfold_ingest.readers.cells import plain
+from rankfold_ingest.readers.walls.cell import is_game
 
 
 @dataclass(frozen=True)
@@ -171,6 +173,9 @@ def _tells(header: Header, keys: list[str]) -> bool:
     return found >= set(layout.telling) or (nearly and distinct)
 
 
-def is_club_header(header: Header) -> bool:
-    """Typed club games may carry their four headings; they need no date."""
+def heads_a_list(header: Header, below: Iterable[str]) -> bool:
+    """Whether the lines under it are a wall list or typed club games, which have readers of their own."""
+    if header.layout in (ROSTER, PLACEMENTS):
+        return sum(is_game(word) for line in below for word in re.split(r"[\s,;|\"]+", plain(line))) > 1
+
     return header.layout is GO_GAMES and list(header.positions) == list(CLUB_COLUMNS) and not header.unknown

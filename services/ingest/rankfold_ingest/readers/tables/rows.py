@@ -6,7 +6,8 @@ from importlib import import_module
 
 from rankfold.events import Event
 from rankfold_ingest.readers.cells import quote
-from rankfold_ingest.readers.context import Context, Unreadable
+from rankfold_ingest.readers.context import Context, Unreadable, over_limit
+from rankfold_ingest.readers.limits import MAX_REMARKS
 from rankfold_ingest.readers.prose import is_closing, is_decoration
 from rankfold_ingest.readers.tables.columns import check_header
 from rankfold_ingest.readers.tables.headings import ROSTER, Header, find_header
@@ -16,6 +17,7 @@ Row = tuple[int, list[str]]  # with its line
 HEADER_SEARCH = 50  # rows of title and greeting that may stand above a header
 
 _BLOCK = 1000
+_DIGIT = re.compile("[0-9]{2}")
 _DATE = re.compile(r"[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}")
 
 
@@ -48,6 +50,7 @@ class Shaper:
         self.context = context
         self._last_line = header.line
         self._closed = False
+        self._remarks = 0
 
     def blocks(self, rows: Iterable[Row]) -> Iterator[Block]:
         width = len(self.header.cells)
@@ -71,10 +74,13 @@ class Shaper:
         text = ", ".join(filled)
         if is_decoration(text):
             return False
-        other = find_header(row, line) if len(filled) > 2 else None
+        other = find_header(row, line) if len(filled) > 2 and not _DIGIT.search(text) else None
         if other and other.positions != self.header.positions:
             raise Unreadable("another table starts here; give each table its own file or sheet", line)
         if self._is_prose(line, row, filled):
+            self._remarks += 1
+            if self._remarks > MAX_REMARKS:
+                raise over_limit("lines that are no rows of the table", MAX_REMARKS, line)
             self._closed |= is_closing(text)
             if not self._closed and not text.startswith("#"):
                 self.context.warn(line, f"{quote(text)} was taken for a remark and left out")

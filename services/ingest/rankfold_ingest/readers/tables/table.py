@@ -74,8 +74,8 @@ class Table:
             self.columns[name] = [cell or value for cell in self[name]]
 
     def groups(self, *names: str) -> Iterator["Table"]:
-        """The rows that agree in these columns, in order of first appearance."""
-        keys = [self.columns[name] for name in names if name in self.columns] or [[None] * len(self)]
+        """The rows that agree in these columns, letter case aside, in order of first appearance."""
+        keys = [self._caseless(name) for name in names if name in self.columns] or [[None] * len(self)]
         runs: dict[Any, list[int]] = defaultdict(list)  # the start and end of each, laid end to end
         at = 0
         for key, run in groupby(zip(*keys, strict=True)):
@@ -87,6 +87,12 @@ class Table:
             yield Table(
                 {name: _joined(column, cuts) for name, column in self.columns.items()}, self.different
             )
+
+    def _caseless(self, name: str) -> list[Any]:
+        texts = {value for value in self.different.get(name, ()) if isinstance(value, str)}
+        if len(set(map(str.casefold, texts))) == len(texts):
+            return self.columns[name]
+        return [text and text.casefold() for text in self.columns[name]]
 
     def agreed(self, name: str, context: Context) -> Any:
         """The one value that the rows of an event state in a column."""

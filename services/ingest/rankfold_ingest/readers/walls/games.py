@@ -1,10 +1,13 @@
 """The games of a wall list, each from the two cells that tell of it."""
 
+import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from rankfold.ranks import RANK_WIDTH, rank_rating
 from rankfold_ingest.readers.cells import quote
+from rankfold_ingest.readers.context import Unreadable
 from rankfold_ingest.readers.tournament import USUAL_STONES, Tournament
 from rankfold_ingest.readers.walls.cell import Cell, is_game, is_number, parse_cell
 from rankfold_ingest.readers.walls.grid import line_up
@@ -43,6 +46,7 @@ class Wall:
         self._french = "n" in colours and "w" not in colours
 
     def read(self) -> None:
+        self._refuse_second_list()
         for number, row in self.grid.rows.items():
             name, rank = ("?", "") if row.broken else (row.name, row.rank)
             self.tournament.enter(
@@ -61,6 +65,11 @@ class Wall:
             self.context.warn(
                 None, f"the list names rows that it lacks ({absent}); games against them were left out"
             )
+
+    def _refuse_second_list(self) -> None:
+        for above, row in pairwise(self.grid.rows.values()) if not self.grid.is_perfect() else ():
+            if row.place == 1 and (above.place or 1) > 1 and row.line > above.line + 1:
+                raise Unreadable("another list starts here; give each list its own file", row.line)
 
     def _stray(self, row: Row, word: str) -> None:
         report = self.context.error if self.habits.excerpts else self.context.warn
@@ -97,10 +106,13 @@ class Wall:
         if not is_number(word) or word[0] in "+-":
             return False
         later = [other for at, other in self.grid.words[number].items() if at > column]
-        unsigned = (
-            word.isdigit() and len(word) < 6 and self.grid.words.get(int(word), {}).get(column) == str(number)
+        unsigned = any(
+            word == f"{other}{half}" and self.grid.words.get(other, {}).get(column) == f"{number}{half}"
+            for other in map(int, re.findall("^[0-9]{1,5}", word))
+            for half in ("", "½")
+            if other != number
         )
-        return not any(map(is_game, later)) and not (unsigned and word != str(number))
+        return not any(map(is_game, later)) and not unsigned
 
     def _pair(self, own: _Side, column: int, in_round: int) -> None:
         number = own.cell.opponent

@@ -35,6 +35,13 @@ class Grid:
             if (cell := parse_cell(word)) and cell.certain and cell.opponent in self.words
         )
 
+    def is_perfect(self) -> bool:
+        return not any(self.unanswered(number, words) for number, words in self.words.items())
+
+    def is_complete(self) -> bool:
+        cells = (parse_cell(word) for words in self.words.values() for word in words.values())
+        return all(cell.opponent in self.words for cell in cells if cell and cell.certain)
+
     def mirrored(self) -> int:
         return sum(
             self.answers(number, column, word) * (1 + 9 * is_game(word))
@@ -49,6 +56,8 @@ class Grid:
             for column, word in words.items():
                 columns.setdefault(column, {})[number] = word
         found = {column for column, words in columns.items() if self._is_round(column, words)}
+        outermost = (min(found), max(found)) if found else ()
+        found -= set([column for column in outermost if self._is_points(column, columns[column])][:1])
         idle = {column for column, words in columns.items() if all(map(_is_idle, words.values()))}
         for step in (1, -1):
             for column in sorted(idle)[::step]:
@@ -62,8 +71,22 @@ class Grid:
         games = sum(map(is_game, words.values()))
         if games:
             return games >= scores or any(map(is_game, answered))
-        naming = sum(bool((cell := parse_cell(word)) and cell.opponent) for word in words.values())
-        return not scores and len(answered) * 2 > naming
+        # Only `7=` and `7?` stand here: jigos and unplayed games, or scores with a half point.
+        named = [cell.opponent for cell in map(parse_cell, words.values()) if cell and cell.opponent]
+        mirrors = len(answered) == len(named) or (
+            len(answered) * 2 > len(named) and self.words.keys() >= set(named)
+        )
+        return bool(named) and mirrors and not scores
+
+    def _is_points(self, column: int, words: dict[int, str]) -> bool:
+        """A match won 2½ to 1½ reads `2=` and `1=`, as a jigo between rows 1 and 2 does."""
+        for number, word in words.items():
+            others = (parse_cell(other) for at, other in self.words[number].items() if at != column)
+            signs = [cell.sign for cell in others if cell and cell.opponent]
+            halves = 2 * signs.count("+") + signs.count("=")
+            if halves % 2 == 0 or word != f"{halves // 2}=":
+                return False
+        return True
 
 
 def line_up(rows: list[Row], *, by_place: bool) -> Grid:
@@ -76,19 +99,10 @@ def line_up(rows: list[Row], *, by_place: bool) -> Grid:
             )
             if (mirrored := grid.mirrored()) > most:
                 best, most = grid, mirrored
-                if mirrored and _is_perfect(grid):
+                if mirrored and grid.is_perfect() and grid.is_complete():
                     return grid
     _shift_stragglers(best)
     return best
-
-
-def _is_perfect(grid: Grid) -> bool:
-    return all(
-        grid.answers(number, column, word)
-        for number, words in grid.words.items()
-        for column, word in words.items()
-        if is_game(word)
-    )
 
 
 def _numberings(rows: list[Row], by_place: bool) -> Iterator[tuple[int, ...]]:
@@ -143,9 +157,9 @@ def _from_first_cell(row: Row) -> Columns:
 
 
 _ALIGNMENTS: tuple[Callable[[Row], Columns], ...] = (
-    _after_country_and_club,
     lambda row: _counted_from(row.fields, 0),
-    lambda row: _counted_from(row.words, 0),
+    _after_country_and_club,
     lambda row: _counted_from(row.words, len(row.words)),
     _from_first_cell,
+    lambda row: row.by_offset,
 )

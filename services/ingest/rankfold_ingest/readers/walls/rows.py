@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from rankfold.ranks import parse_rank
 from rankfold_ingest.readers.cells import quote
 from rankfold_ingest.readers.context import Context, over_limit
-from rankfold_ingest.readers.limits import MAX_COLUMNS, MAX_PLAYERS
+from rankfold_ingest.readers.limits import MAX_COLUMNS, MAX_PLAYERS, MAX_WALL_CELLS
 from rankfold_ingest.readers.prose import is_decoration
 from rankfold_ingest.readers.walls.cell import is_game, is_number, parse_cell
 
@@ -23,6 +23,8 @@ _RANK = re.compile(
 # A rank without its letter, or none at all, shows by the country after it.
 _ODD_RANK = re.compile(r"(?<!\S)([0-9]{1,2}|0[kdKD]|[?-]{1,3})(?=\s+(?:[A-Za-z]{2,3}|--|\?\?)\s)")
 _FIRST_FIGURE = re.compile(r"(?<!\S)(?=[0-9]+(?:[-+=?½.,]\S*)?(?!\S))")
+_SPACE_BEFORE_SIGN = re.compile(r"(?<=[0-9]) (?=[-+=](?![0-9]))")
+_WORD = re.compile(r"(?=\S)([0-9]*)\S*")
 _PIN = re.compile(r"\|\s*([0-9]*)\s*$")
 _LEAST_DELIMITERS = 4
 
@@ -37,6 +39,7 @@ class Row:
     rank: str = ""
     words: list[str] = field(default_factory=list)  # after the rank
     fields: list[str] = field(default_factory=list)  # the same with the empty ones, in a delimited row
+    by_offset: dict[int, str] = field(default_factory=dict)  # the same by where their digits end in the line
     pin: str = ""
     country: str = ""
     club: str = ""
@@ -60,6 +63,9 @@ def tabbed(line: str) -> str:
 def find_rows(lines: Sequence[str], context: Context, *, bare_kyu: bool = False) -> list[Row]:
     """No rows, and no problems noted, unless the lines hold a wall list."""
     lines = [tabbed(line) for line in lines]
+    if not any(_games(line.split()) for line in lines):
+        spaced = any(re.search(r"[0-9] \+(?![0-9])", line) for line in lines)
+        lines = [_SPACE_BEFORE_SIGN.sub("", line) for line in lines] if spaced else lines
     with_games = [line for line in lines if _games(line.split())]
     ranked = len(with_games) < 2 or any(_find_rank(line, 5, bare_kyu) for line in with_games)
     rows = {
@@ -81,6 +87,8 @@ def find_rows(lines: Sequence[str], context: Context, *, bare_kyu: bool = False)
             context.warn(number, f"{quote(row.text)} was taken for a remark and left out")
     if len(kept) > MAX_PLAYERS:
         raise over_limit("players in a tournament", MAX_PLAYERS)
+    if sum(len(row.words) for row in kept) > MAX_WALL_CELLS:
+        raise over_limit("cells in a wall list", MAX_WALL_CELLS)
     return kept
 
 
@@ -92,12 +100,13 @@ def _row(number: int, line: str, ranked: bool, bare_kyu: bool) -> Row:
     if place := _PLACE.match(line, indent):
         row.place = int(place[1]) if place[1] else None
     row.name_start = place.end() if place else indent
+    start = row.name_start + 1
     rank = (
-        _find_rank(line, row.name_start + 1, bare_kyu)
+        _find_rank(line, start, bare_kyu)
         if ranked
-        else _FIRST_FIGURE.search(line, row.name_start + 1)
+        else _FIRST_FIGURE.search(line, max(start, line.find("\t", start)))
     )
-    if not rank:
+    if not rank or (rank.re is _RANK and not bare_kyu and not parse_rank(rank[1] + rank[2])):
         row.broken = True
         return row
     row.name = line[row.name_start : rank.start()].rstrip(" ")
@@ -106,9 +115,16 @@ def _row(number: int, line: str, ranked: bool, bare_kyu: bool) -> Row:
     row.words = rest.split()
     if len(row.words) > MAX_COLUMNS:
         raise over_limit("columns", MAX_COLUMNS, number)
-    row.fields = [word for cell in rest.strip(" ").split("\t")[:MAX_COLUMNS] for word in cell.split() or [""]]
+    row.fields = [word for cell in rest.strip(" ").split("\t")[:MAX_COLUMNS] for word in _field_words(cell)]
+    row.by_offset = {word.end(1): word[0] for word in _WORD.finditer(line, rank.end())}
     row.broken = not row.name.strip() or _games(row.name.split()) > 0
     return row
+
+
+def _field_words(cell: str) -> list[str]:
+    """A club of several words is one field; results that share a field are not."""
+    words = cell.split()
+    return words if any(parse_cell(word) or is_number(word) for word in words) else [" ".join(words)]
 
 
 def _find_rank(line: str, start: int, bare_kyu: bool) -> re.Match[str] | None:

@@ -9,8 +9,9 @@ from rankfold_ingest.readers.context import Context
 from rankfold_ingest.readers.prose import is_decoration
 from rankfold_ingest.readers.tournament import Tournament
 from rankfold_ingest.readers.walls.cell import is_number, parse_cell
+from rankfold_ingest.readers.walls.egf import without_comment
 from rankfold_ingest.readers.walls.games import Habits, Wall
-from rankfold_ingest.readers.walls.rows import Row, find_rows, tabbed
+from rankfold_ingest.readers.walls.rows import Row, find_rows
 
 _HEADINGS = {
     "name": "name naam nom nombre nome player speler joueur spieler nazwisko jmeno имя",
@@ -37,15 +38,17 @@ class _Heading:
 
 
 def read(lines: list[str], context: Context) -> list[Event] | None:
-    rows = find_rows(["" if line.lstrip().startswith("; ") else line for line in lines], context)
+    rows = find_rows([without_comment(line) if line.lstrip()[:1] == ";" else line for line in lines], context)
     if not rows:
         return None
-    above = [line for line in lines[: rows[0].line - 1] if not is_decoration(line)][-3:]
-    title = next(filter(None, (_TITLE.fullmatch(line.strip(" \t;,")[:300]) for line in above)), None)
-    heading = next(filter(None, map(_heading, reversed(above))), None)
+    above = [line for line in lines[: rows[0].line - 1] if not is_decoration(line)][-10:]
+    title = next(filter(None, (_TITLE.fullmatch(line.strip(' \t;,|"')[:300]) for line in above[::-1])), None)
+    heading = next(filter(None, map(_heading, above[:-4:-1])), None)
     context.format = "macmahon-wall-list" if title else "wall-list"
     by_program = bool(title) or any(re.search("opengotha|pairgoth", line, re.IGNORECASE) for line in lines)
     _take_clubs(rows, heading)
+    if not any(row.rank or row.broken for row in rows):
+        context.warn(None, "the list shows no ranks, so its newcomers have no starting value")
     tournament = Tournament(context)
     wall = Wall(rows, tournament, Habits(True, frozenset(("--", "++") if by_program else ())))
     wall.read()
@@ -53,7 +56,7 @@ def read(lines: list[str], context: Context) -> list[Event] | None:
 
 
 def _heading(line: str) -> _Heading | None:
-    words = re.finditer(r"[^\s,;|]+", line if "\t" not in tabbed(line) else tabbed(line))
+    words = re.finditer(r"[^\s,;|]+", line)
     found: dict[str, int] = {}
     for word in words:
         found.setdefault(_MEANING.get(name_key(word[0]), ""), word.start())
@@ -74,14 +77,15 @@ def _take_clubs(rows: list[Row], heading: _Heading | None) -> None:
     order = heading.after_rank if heading and heading.after_rank else _guess_order(after)
     for row, words in zip(rows, after, strict=True):
         stated = _before_rank(row, heading, spaced)
-        if len(order) == 1 or len(words) > 1:
-            cut = 1 if order[0] == "country" and len(words) > 1 else len(words) - len(order) + 1
-            stated = (
-                dict(zip((*order, "club"), (" ".join(words[:cut]), " ".join(words[cut:])), strict=False))
-                | stated
-            )
+        if words and order == ("club",):
+            stated.setdefault("club", " ".join(words))
+        elif len(words) > 1:
+            country = words.pop(0 if order[0] == "country" else -1)
+            stated = {"country": country, "club": " ".join(words)} | stated
         elif words:
-            stated.setdefault("country" if _COUNTRY.fullmatch(words[0]) else "club", words[0])
+            stated.setdefault(
+                "country" if len(order) == 1 or _COUNTRY.fullmatch(words[0]) else "club", words[0]
+            )
         row.country, row.club = stated.get("country", ""), stated.get("club", "")
 
 
