@@ -54,7 +54,12 @@ class Rows(Sequence[Row]):
         return self._length
 
     def __iter__(self) -> Iterator[Row]:
-        cells = zip(*map(self.column, self._row._fields), strict=True)
+        if not self._length:
+            return iter(())
+        columns, defaults = self.columns, self._row._field_defaults
+        cells = zip(
+            *[columns.get(name) or repeat(defaults[name]) for name in self._row._fields], strict=False
+        )
         return map(tuple.__new__, repeat(self._row), cells)
 
     @overload

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from rankfold import facts
 from rankfold.ledger import Ledger
@@ -113,47 +114,52 @@ class Persons:
         return [self._record([lead, *others]), *merged]
 
     def _record(self, ids: list[int]) -> Player:
-        known = [self._register.known[i] for i in ids if i in self._register.known]
-        enrolments = [
-            row for i in reversed(ids) for row in sorted(self._register.enrolments.get(i, ()), key=_position)
-        ]
-        rows = [row for _, row in reversed(enrolments)]
-        claims = sorted((claim for i in ids for claim in self._claims.get(i, ())), reverse=True)
-        latest = {claim.kind: claim.value for claim in reversed(claims)}
-        spelt = next((found for found in known if found.spellings), None)
+        """Results say the least, a roster more, and a decision the most."""
+        seen = [self._register.known[i] for i in ids if i in self._register.known]
+        known = seen[0] if len(seen) == 1 else _together(seen)
+        spelt = known if len(seen) == 1 else next((found for found in seen if found.spellings), known)
         earlier = self._ledger.players.get(ids[0])
-        name = latest.get("name") or (rows[0].name if rows else _best_spelling(spelt) if spelt else None)
-        name = name or (earlier.name if earlier else "?")
-        pin = latest.get("pin") or _first(found.pin for found in known)
-        handle = max((found.handle for found in known), default=(None, ""))[1] or latest.get("handle")
-        others = [*(s for found in known for s in found.spellings), *(claim.value for claim in claims)]
-        others += [found.pin for found in known if found.pin]
-        aliases = {name_key(other): other for other in sorted(others)}
-        for shown in (name, pin, handle, ""):
-            aliases.pop(name_key(shown or ""), None)
+        shown: dict[str, Any] = {
+            "name": _best_spelling(spelt) if spelt.spellings else earlier.name if earlier else "?",
+            "pin": known.pin,
+            "club": known.club[1] or None,
+            "country": known.country[1] or None,
+        }
+        others = list(known.spellings)
+        for i in reversed(ids):
+            for _, row in sorted(self._register.enrolments.get(i, ()), key=itemgetter(0)):
+                shown |= {
+                    field: value for field in ("name", "club", "country") if (value := getattr(row, field))
+                }
+        for claim in sorted([claim for i in ids if i in self._claims for claim in self._claims[i]]):
+            others.append(claim.value)
+            if claim.kind != "alias":
+                shown[claim.kind] = claim.value
+        if known.handle[1]:
+            shown["handle"] = known.handle[1]
+        others += [found.pin for found in seen if found.pin and found.pin != shown["pin"]]
         return Player(
-            id=ids[0],
-            name=name,
-            pin=pin,
-            handle=handle,
-            account=_first(found.account for found in known),
-            aliases=tuple(sorted(aliases.values())),
-            club=_first(row.club for row in rows) or _latest(found.club for found in known),
-            country=_first(row.country for row in rows) or _latest(found.country for found in known),
-            retired=not known,
+            id=ids[0], account=known.account, aliases=_aliases(others, shown), retired=not seen, **shown
         )
 
 
-def _position(enrolment: tuple[int, object]) -> int:
-    return enrolment[0]
+def _together(seen: list[Known]) -> Known:
+    together = Known()
+    for known in seen:
+        together.spellings |= known.spellings
+        together.pin, together.account = together.pin or known.pin, together.account or known.account
+        together.club, together.country = max(together.club, known.club), max(together.country, known.country)
+        together.handle = max(together.handle, known.handle)
+    return together
 
 
-def _first(values: Iterable[str | None]) -> str | None:
-    return next(filter(None, values), None)
-
-
-def _latest(values: Iterable[tuple[object, str]]) -> str | None:
-    return max(values, default=(None, ""))[1] or None
+def _aliases(others: list[str], shown: dict[str, Any]) -> tuple[str, ...]:
+    if others == [shown["name"]]:
+        return ()
+    aliases = {name_key(other): other for other in sorted(others)}
+    for text in (shown["name"], shown["pin"], shown.get("handle"), ""):
+        aliases.pop(name_key(text or ""), None)
+    return tuple(sorted(aliases.values()))
 
 
 def _best_spelling(known: Known) -> str:

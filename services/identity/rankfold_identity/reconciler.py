@@ -4,9 +4,10 @@ A link, once made, stays: a namesake who turns up later does not put old results
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from rankfold import facts
-from rankfold.events import Event
+from rankfold.events import Entrant, Event
 from rankfold.ledger import Ledger
 from rankfold.players import NOBODY, Link
 from rankfold_identity.copies import Kept, Lookalikes, choose
@@ -97,7 +98,7 @@ class Reconciler:
                 if link.assigned.get(at) == decision and (decision or reads_the_same):
                     players[at] = link.players[at]
                 elif link.players[at] != NOBODY and at not in link.assigned:
-                    self._former.learn(link.players[at], old, before, link.submission)
+                    self._former.learn([(link.players[at], old)], before, link.submission)
         return Sheet(kept.event, kept.submission, players)
 
     def _learn_links(
@@ -116,9 +117,10 @@ class Reconciler:
 
 def _learn(register: Register, event: Event, submission: int, players: list[int], moved: Assignments) -> None:
     if any(players):
-        for at, (player, entrant) in enumerate(zip(players, event.entrants, strict=True)):
-            if player != NOBODY and at not in moved:
-                register.learn(player, entrant, event, submission)
+        entries: Iterable[tuple[int, Entrant]] = zip(players, event.entrants, strict=True)
+        if moved or NOBODY in players:
+            entries = [entry for at, entry in enumerate(entries) if entry[0] != NOBODY and at not in moved]
+        register.learn(entries, event, submission)
 
 
 def _assign(sheet: Sheet, assignments: Assignments, resolver: Resolver) -> None:
@@ -126,10 +128,8 @@ def _assign(sheet: Sheet, assignments: Assignments, resolver: Resolver) -> None:
     for at, (_, player) in sorted(assignments.items()):
         if at < len(sheet.players):
             sheet.players[at] = sheet.players[at] or player or resolver.new_player()
-            entrant = sheet.event.entrants[at]
-            resolver.register.learn(
-                sheet.players[at], entrant, sheet.event, sheet.submission, name=player is None
-            )
+            entry = (sheet.players[at], sheet.event.entrants[at])
+            resolver.register.learn([entry], sheet.event, sheet.submission, names=player is None)
 
 
 def _link(sheet: Sheet, copies: tuple[str, ...], assignments: Assignments) -> Link:

@@ -6,12 +6,14 @@ handles join ids into one person afterwards (`persons`), so taking one back need
 
 import datetime as dt
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from rankfold.events import Entrant, Event
 from rankfold.names import name_key
 
 _NEVER = (dt.date.min, "")
+_RARE = frozenset({"account", "aliases"})
 
 
 @dataclass(slots=True)
@@ -35,27 +37,37 @@ class Register:
     touched: set[int] = field(default_factory=set)
 
     def learn(
-        self, player: int, entrant: Entrant, event: Event, submission: int, *, name: bool = True
+        self, entries: Iterable[tuple[int, Entrant]], event: Event, submission: int, *, names: bool = True
+    ) -> None:
+        """Take in an event's entrants, each with a player. All history passes through this loop."""
+        day, rare = event.date, event.kind == "roster" or not _RARE.isdisjoint(event.entrants.columns)
+        for player, entrant in entries:
+            known, name = self.known[player], entrant.name
+            self.touched.add(player)
+            if name in known.spellings:
+                known.spellings[name] += 1
+            elif names:
+                known.spellings[name] = 1
+                self._spelt(player, name)
+            if not known.pin and entrant.pin and self.by_pin.setdefault(entrant.pin, player) == player:
+                known.pin = entrant.pin
+            if entrant.club:
+                known.club = max(known.club, (day, entrant.club))
+            if entrant.country:
+                known.country = max(known.country, (day, entrant.country))
+            if rare:
+                self._learn_more(player, entrant, event, submission, names=names)
+
+    def _learn_more(
+        self, player: int, entrant: Entrant, event: Event, submission: int, *, names: bool
     ) -> None:
         known = self.known[player]
-        self.touched.add(player)
-        if name:
-            seen = known.spellings.get(entrant.name)
-            known.spellings[entrant.name] = (seen or 0) + 1
-            if seen is None:
-                self._spelt(player, entrant.name)
-        if entrant.pin and not known.pin and self.by_pin.setdefault(entrant.pin, player) == player:
-            known.pin = entrant.pin
         if entrant.account and self.by_account.setdefault(entrant.account, player) == player:
             known.account = entrant.account
             known.handle = max(known.handle, (event.date, entrant.name))
-        if entrant.club:
-            known.club = max(known.club, (event.date, entrant.club))
-        if entrant.country:
-            known.country = max(known.country, (event.date, entrant.country))
         if event.kind == "roster":
             self.enrolments.setdefault(player, []).append((submission, entrant))
-        elif name and entrant.aliases:
+        elif names:
             for alias in entrant.aliases:
                 known.spellings.setdefault(alias, 0)
                 self._spelt(player, alias)
@@ -71,4 +83,6 @@ class Register:
         return self.by_pin.get(entrant.pin or "") or self.by_account.get(entrant.account or "")
 
     def named(self, keys: tuple[str, ...]) -> list[int]:
+        if self.by_name.keys().isdisjoint(keys):
+            return []
         return sorted({player for key in keys for player in self.by_name.get(key, ())})

@@ -25,6 +25,9 @@ class Sheet:
     def all_different(self) -> bool:
         return self.event.kind in ("tournament", "placements", "roster")
 
+    def open_entries(self) -> list[tuple[int, Entrant]]:
+        return [(at, self.event.entrants[at]) for at, player in enumerate(self.players) if player == NOBODY]
+
 
 class Resolver:
     """`register` holds what counts. `former` holds what no longer does, so that its ids can return."""
@@ -53,42 +56,47 @@ class Resolver:
     def _link(self, sheet: Sheet, at: int, entrant: Entrant, player: int) -> None:
         if player != NOBODY:
             sheet.players[at] = player
-            self.register.learn(player, entrant, sheet.event, sheet.submission)
+            self.register.learn([(player, entrant)], sheet.event, sheet.submission)
 
     def _link_identified(self, sheet: Sheet) -> None:
-        strangers = []
+        players, by_pin, by_account = sheet.players, self.register.by_pin, self.register.by_account
+        regulars, strangers = [], []
         for at, entrant in enumerate(sheet.event.entrants):
-            if sheet.players[at] == NOBODY and (entrant.pin or entrant.account):
-                if player := self.register.identified(entrant):
-                    self._link(sheet, at, entrant, player)
+            if players[at] == NOBODY and (identifier := entrant.pin or entrant.account):
+                if player := (by_pin if entrant.pin else by_account).get(identifier):
+                    players[at] = player
+                    regulars.append((player, entrant))
                 else:
-                    strangers.append((at, entrant))
-        namesakes = _namesakes(sheet) if strangers else Counter()
-        for at, entrant in strangers:
-            alone = namesakes[name_key(entrant.name)] <= 1
-            player = self.register.identified(entrant) or self._first_identified(sheet, entrant, alone)
-            self._link(sheet, at, entrant, player)
+                    strangers.append((at, entrant, self._without_identifier(sheet, entrant)))
+        self.register.learn(regulars, sheet.event, sheet.submission)
+        namesakes = _namesakes(sheet) if any(fitting for _, _, fitting in strangers) else Counter()
+        for at, entrant, fitting in strangers:
+            # A new PIN or account belongs to the one player of that name who has none.
+            alone = fitting and namesakes[name_key(entrant.name)] <= 1
+            free = [player for player in fitting if player not in players] if alone else []
+            if known := self.register.identified(entrant):
+                self._link(sheet, at, entrant, known)
+            elif not free:
+                self._link(sheet, at, entrant, self._returning(sheet, entrant) or self.new_player())
+            elif len(set(map(self.persons.lead, free))) == 1:
+                self._link(sheet, at, entrant, free[0])
 
-    def _first_identified(self, sheet: Sheet, entrant: Entrant, alone: bool) -> int:
-        """A new PIN or account belongs to the one player of that name who has none."""
-        identifier = "pin" if entrant.pin else "account"
-        named = (
-            self.register.named(_keys(sheet, entrant))
-            if alone and not self.persons.claims_pin(entrant.pin)
-            else []
-        )
-        fitting = [p for p in named if not self.persons.has(p, identifier) and p not in sheet.players]
-        if not fitting:
-            return self._returning(sheet, entrant) or self.new_player()
-        return fitting[0] if len({self.persons.lead(player) for player in fitting}) == 1 else NOBODY
+    def _without_identifier(self, sheet: Sheet, entrant: Entrant) -> list[int]:
+        """The players of this name who lack the kind of identifier that the entrant has."""
+        named = self.register.named(_keys(sheet, entrant))
+        if not named or self.persons.claims_pin(entrant.pin):
+            return []
+        return [
+            player for player in named if not self.persons.has(player, "pin" if entrant.pin else "account")
+        ]
 
     def _link_named(self, sheet: Sheet) -> None:
         namesakes = _namesakes(sheet)
         # Decided before any is linked, or the second of two new namesakes would be taken for the first.
         unknown = {key for key, rows in namesakes.items() if rows > 1 and not self._fitting(sheet, (key,))}
         repeats = _further_periods(sheet.event)
-        for at, entrant in enumerate(sheet.event.entrants):
-            if sheet.players[at] != NOBODY or entrant.pin or entrant.account:
+        for at, entrant in sheet.open_entries():
+            if entrant.pin or entrant.account:
                 continue
             key = name_key(entrant.name)
             if at in repeats:
@@ -142,6 +150,8 @@ class Resolver:
 
     def _returning(self, sheet: Sheet, entrant: Entrant) -> int | None:
         """The id that this entrant had in a replaced or withdrawn submission."""
+        if not self._former.known:
+            return None
         player = self._former.identified(entrant)
         if player is not None:
             known = self.register.known.get(player)
@@ -171,6 +181,8 @@ def _namesakes(sheet: Sheet) -> Counter[str]:
 
 def _further_periods(event: Event) -> dict[int, int]:
     """Roster rows that give an earlier row's member another period, with that earlier row."""
+    if event.kind != "roster":
+        return {}
     earlier: dict[str, list[MemberEnrolled]] = {}
     repeats = {}
     names, pins = event.entrants.column("name"), event.entrants.column("pin")
