@@ -1,0 +1,28 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import TypeAdapter, ValidationError
+
+from rankfold.events import Entrant
+from rankfold.rows import Rows
+
+CODEC = TypeAdapter(Rows[Entrant])
+entrants = st.builds(
+    Entrant, st.text(), rank=st.none() | st.just("3k"), aliases=st.tuples() | st.tuples(st.text())
+)
+
+
+@given(st.lists(entrants))
+def test_rows_survive_json(rows):
+    back = CODEC.validate_json(CODEC.dump_json(Rows.of(Entrant, rows)))
+    assert list(back) == [back[at] for at in range(len(back))] == rows
+
+
+def test_a_column_of_defaults_is_not_stored():
+    assert CODEC.dump_json(Rows.of(Entrant, [Entrant("A"), Entrant("B")])) == b'{"name":["A","B"]}'
+
+
+@pytest.mark.parametrize("text", ['{"name":["A"],"rank":[]}', '{"rank":["3k"]}', '{"name":["A"],"age":[3]}'])
+def test_uneven_missing_and_unknown_columns_are_refused(text):
+    with pytest.raises(ValidationError):
+        CODEC.validate_json(text)
