@@ -60,8 +60,8 @@ def count(ledger: "Ledger", recount: Recount) -> Results:
     )
 
 
-def _order_of_play(counted: CountedEvent) -> tuple[dt.date, str, str]:
-    return counted.event.date, counted.event.name, counted.ref
+def _order_of_play(counted: CountedEvent) -> tuple[dt.date, str, str, str]:
+    return counted.event.date, counted.event.name, counted.event.kind, counted.ref
 
 
 def corrected(event: Event, corrections: Sequence[Correction]) -> Event:

@@ -76,7 +76,15 @@ def _dating(event: Event) -> Iterator[Problem]:
 
 
 def _copies(ledger: Ledger, position: int) -> Iterator[Problem]:
-    refs = set(ledger.submissions[position].submission.refs)
+    own = ledger.submissions[position].submission
+    refs = set(own.refs)
+    for other in (ledger.submissions[at].submission for at in ledger.live_submissions if at < position):
+        first = ledger.links.get(other.refs[0]) if other.digest == own.digest else None
+        if first and refs.isdisjoint((*other.refs, *first.copies)):
+            yield _warning(
+                f"submission {other.id} has the same results on {ledger.events[other.refs[0]].date}, and "
+                "both count; if this only mends the date, `rankfold withdraw` that one"
+            )
     for ref, link in ledger.links.items():
         if link.counted and link.copies and not refs.isdisjoint(link.copies):
             other = ledger.submissions[link.submission].submission
