@@ -84,3 +84,7 @@ def test_aga_puts_white_and_the_month_first():
 def test_aga_checks_its_lines_and_counts():
     assert errors(builders.AGA.replace("B 3 0", "X 3 0"))[0][0] == 7
     assert warnings(builders.AGA.replace("GAMES (1)", "GAMES (2)"))[0][0] == 6
+
+
+def test_xml_may_be_pasted_into_a_letter():
+    assert len(event(f"Hello,\n{builders.OPENGOTHA}\nRegards, Sam").games) == 2

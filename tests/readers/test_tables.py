@@ -228,3 +228,17 @@ def test_a_number_that_may_be_thousands_needs_its_column_or_the_option():
 
 def test_a_membership_cannot_end_before_it_starts():
     assert errors("name,since,until\nMaes Jo,2026-01-01,2025-01-01\n")[0][0] == 2
+
+
+def test_the_words_around_a_roster_are_no_members():
+    text = "Name, rank and club are below.\nname,rank\nMaes Jo,3k\nSee you on Tuesday!\n"
+    assert event(text).entrants.column("name") == ["Maes Jo"]
+    assert [line for line, _ in warnings(text)] == [4]
+
+
+def test_a_member_whose_name_starts_like_a_closing_is_a_member():
+    assert len(event("name,rank\nMerci Anne,3k\nMaes Jo,2k\n", strict=True).members) == 2
+
+
+def test_a_row_with_only_its_players_is_an_error():
+    assert errors(GO_TABLE + ",,,,Maes Jo,Li Wei,,,,,,\n")[0][0] == 5

@@ -264,3 +264,12 @@ def test_a_list_without_ranks_is_read_with_a_warning():
     text = "Pl\tName\tPts\t1\n1\tPlayer 1\t1\t2+/w0\n2\tPlayer 2\t0\t1-/b0\n"
     assert games(event(text)) == [(1, "Player 2", "Player 1", 0, 0)]
     assert "no ranks" in warnings(text)[0][1]
+
+
+def test_a_place_or_a_pin_before_the_name_is_no_part_of_it():
+    found = event("1 1 90000001 Aerts Noor 3D BE 1 2+/w0\n2 1 90000004 Maes Jo 1K BE 0 1-/b0\n")
+    assert [(e.name, e.pin) for e in found.entrants] == [("Aerts Noor", "90000001"), ("Maes Jo", "90000004")]
+
+
+def test_a_typed_list_needs_its_ranks():
+    assert "rank" in errors("1 Aerts Noor 3X BE 1 2+\n2 Maes Jo 1X BE 0 1-\n")[0][1]

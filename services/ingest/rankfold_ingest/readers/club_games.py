@@ -77,8 +77,10 @@ def _fields(line: str) -> list[str]:
 
 def _is_game(fields: list[str]) -> bool:
     """A game, though perhaps with a mistake in it."""
-    if len(fields) < len(CLUB_COLUMNS) or not any(map(str.isalpha, fields[0] + fields[1])):
+    if len(fields) < 3 or not any(map(str.isalpha, fields[0] + fields[1])):
         return False
+    if len(fields) == 3:
+        return fields[2].upper() in ("B", "W")
     signs = re.fullmatch(_STONES, fields[-2]), re.fullmatch(_RESULT, fields[-1], re.IGNORECASE)
     return any(signs) if len(fields) == len(CLUB_COLUMNS) else all(signs) and len(fields) <= 6
 

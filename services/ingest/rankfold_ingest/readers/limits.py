@@ -2,7 +2,7 @@
 
 MEGABYTE = 1 << 20
 
-MAX_BYTES = 256 * MEGABYTE  # any file; a table of a million games has about 90
+MAX_BYTES = 256 * MEGABYTE  # any file; a table of a million games has about 100
 MAX_ROWS = 3_000_000  # of the tables in one file
 MAX_COLUMNS = 256
 MAX_REMARKS = 10_000  # lines of words among and under a table's rows

@@ -16,6 +16,18 @@ def is_closing(line: str) -> bool:
     return bool(_CLOSING.match(line.strip()))
 
 
+def is_only_closing(words: str) -> bool:
+    """`Merci` is, but the member `Merci Anne` is not."""
+    return bool(_CLOSING.fullmatch(words.strip(" .,!")))
+
+
+def is_sentence(line: str) -> bool:
+    """Too much for a name: its ending, or its many words without a capital."""
+    words = line.split()
+    small = sum(map(str.islower, words))
+    return small >= (2 if line.endswith(".") else 5) or (len(words) > 1 and line.endswith(("!", ":")))
+
+
 def is_decoration(line: str) -> bool:
     """Blank, a rule, or the fence of a chat's code block."""
     return not line.strip(' \t\x1a\x00-=_*+|:;,~."') or line.lstrip().startswith("```")

@@ -18,6 +18,7 @@ _MAIL_HEADER = re.compile(rb"(?im)^(from|to|subject|date|message-id|mime-version
 _FENCE = re.compile(r"^```.*$", re.MULTILINE)
 _JSON = re.compile(r'(?://.*\s*)?(?:\{\s*["}]|\[\s*[\[{\]])')
 _XML = re.compile(r"<(?:[?!]|Tournament|[\w:]+(?:\s+[\w:]+=|>\s*<))")
+_PASTED_XML = re.compile(r"^<Tournament[ >]", re.MULTILINE)
 _BATCH_ARRAYS = ("games", "placements", "team_matches", "standings", "roster")
 
 
@@ -77,7 +78,7 @@ def _read_text(text: Text, context: Context) -> list[Event]:
     shown = None if is_json or "<Tournament" in start[:1000] else visible_lines(text)
     if shown is not None:
         return _read_plain(Text("\n".join(shown).encode(errors="replace"), "utf-8"), context)
-    if is_json or _XML.match(start):
+    if is_json or _XML.match(start) or _PASTED_XML.search(start):
         check_size(text.data, limits.MAX_DOCUMENT_BYTES, "JSON" if is_json else "XML")
         document = _FENCE.sub("", text.whole())
         return _read_json(document, context) if is_json else _read_xml(document, context)
@@ -99,6 +100,10 @@ def _read_xml(text: str, context: Context) -> list[Event]:
     from rankfold_ingest.readers.markup import parse_xml
     from rankfold_ingest.readers.programs import macmahon_xml, opengotha
 
+    if (pasted := _PASTED_XML.search(text)) and not _XML.match(text.lstrip()):
+        # A letter stands around it. Its lines still count.
+        body, end, _ = text[pasted.start() :].rpartition("</Tournament>")
+        text = "\n" * text.count("\n", 0, pasted.start()) + (body + end or text[pasted.start() :])
     root = parse_xml(text)
     children = {child.tag for child in root.children} if root.tag == "Tournament" else set()
     if children & {"Players", "Games", "TournamentParameterSet"}:

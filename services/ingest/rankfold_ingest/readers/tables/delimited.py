@@ -10,7 +10,7 @@ from rankfold_ingest.readers.cells import plain
 from rankfold_ingest.readers.context import Context, Unreadable, over_limit
 from rankfold_ingest.readers.decoding import Text, chunks
 from rankfold_ingest.readers.limits import MAX_COLUMNS, MAX_LINE, MAX_ROWS
-from rankfold_ingest.readers.tables.headings import Header, find_header, heads_a_list
+from rankfold_ingest.readers.tables.headings import Header, best_header, find_header, heads_a_list
 from rankfold_ingest.readers.tables.rows import HEADER_SEARCH, Row, Shaper, check_preamble, read_table
 from rankfold_ingest.readers.tables.table import Block
 
@@ -21,10 +21,10 @@ _CURLED_CELL = re.compile(r'(?<![^,;\t|\n]) ?[“„]([^“”"\n]*)[”“](?![
 
 def read(text: Text, context: Context) -> list[Event] | None:
     lines = text.head.split("\n")
-    found = _find_header(lines)
-    if not found or heads_a_list(found[0], lines[found[0].line :][:HEADER_SEARCH]):
+    header = _find_header(lines)
+    if not header or heads_a_list(header, lines[header.line :][:HEADER_SEARCH]):
         return None
-    header, delimiter = found
+    delimiter = _delimiter(lines[header.line - 1])
     above = enumerate(lines[: header.line - 1], 1)
     check_preamble(((number, split(line, delimiter)) for number, line in above), header, context)
     return read_table(header, _blocks(text, header, delimiter, context), context)
@@ -34,22 +34,20 @@ def split(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([plain(line[:MAX_LINE])], delimiter=delimiter, skipinitialspace=True), [])
 
 
-def _find_header(lines: list[str]) -> tuple[Header, str] | None:
-    """A lone word such as `Name` is the header only of a file that has no better one and no other columns."""
-    lone = None
+def _find_header(lines: list[str]) -> Header | None:
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()][:HEADER_SEARCH]
-    for number, line in filled:
-        if line.startswith(";") and not line.startswith(";;") and line.count(";") == 1:
-            continue  # a comment in an EGF table
-        delimiter = max(DELIMITERS, key=line.count)
-        cells = split(line, delimiter)
-        header = find_header(cells, number) if len(cells) <= MAX_COLUMNS else None
-        if header and len(cells) > 1:
-            return header, delimiter
-        lone = lone or header
-    if lone and not any(character.isdigit() for line in lines[lone.line :] for character in line):
-        return lone, "\t"
-    return None
+    # A single semicolon at the start makes a comment in an EGF table.
+    rows = ((number, split(line, _delimiter(line))) for number, line in filled if line.rfind(";") != 0)
+    header = best_header(find_header(row, number) for number, row in rows if len(row) <= MAX_COLUMNS)
+    # A lone `Name` heads a list of names, and those have no figures.
+    if header and len(header.cells) == 1 and re.search("[0-9]", "".join(lines[header.line :])):
+        return None
+    return header
+
+
+def _delimiter(line: str) -> str:
+    """A tab where there is none, so that the one column may hold commas."""
+    return max("\t" + DELIMITERS, key=line.count)
 
 
 def _blocks(text: Text, header: Header, delimiter: str, context: Context) -> Iterator[Block]:

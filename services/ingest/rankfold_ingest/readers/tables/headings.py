@@ -139,6 +139,17 @@ def find_header(cells: Sequence[str], line: int) -> Header | None:
     return None
 
 
+def best_header(candidates: Iterable[Header | None]) -> Header | None:
+    """The first, unless it is doubtful and a later one knows more columns: it may be a title."""
+    best = None
+    for header in filter(None, candidates):
+        if best is None or len(header.positions) > len(best.positions):
+            best = header
+        if not best.unknown and len(best.cells) > 1:
+            break
+    return best
+
+
 def _as_header(layout: Layout, cells: Sequence[str], keys: list[str], line: int) -> Header:
     positions: dict[str, int] = {}
     unknown, repeated, local = [], [], False

@@ -8,7 +8,7 @@ from rankfold.events import Event
 from rankfold_ingest.readers.cells import quote
 from rankfold_ingest.readers.context import Context, Unreadable, over_limit
 from rankfold_ingest.readers.limits import MAX_REMARKS
-from rankfold_ingest.readers.prose import is_closing, is_decoration
+from rankfold_ingest.readers.prose import is_closing, is_decoration, is_only_closing, is_sentence
 from rankfold_ingest.readers.tables.columns import check_header
 from rankfold_ingest.readers.tables.headings import ROSTER, Header, find_header
 from rankfold_ingest.readers.tables.table import Block, parse_table
@@ -82,7 +82,8 @@ class Shaper:
             if self._remarks > MAX_REMARKS:
                 raise over_limit("lines that are no rows of the table", MAX_REMARKS, line)
             self._closed |= is_closing(text)
-            if not self._closed and not text.startswith("#"):
+            like_a_row = len(filled) == len(self.header.cells) and not is_closing(text)
+            if (like_a_row or not self._closed) and not text.startswith("#"):
                 self.context.warn(line, f"{quote(text)} was taken for a remark and left out")
             return False
         width = len(self.header.cells)
@@ -96,13 +97,15 @@ class Shaper:
         return True
 
     def _is_prose(self, line: int, row: list[str], filled: list[str]) -> bool:
-        text = " ".join(filled)
+        text, width = " ".join(filled), len(self.header.cells)
         if text.startswith("# "):
             return True
+        apart = line > self._last_line + 1 and not self._padded
         if self.header.layout is ROSTER:
             # A lone name is a member, unless it stands apart under the table.
-            apart = line > self._last_line + 1 and len(row) < len(self.header.cells) and not self._padded
-            return len(filled) <= 2 and (self._closed or is_closing(text) or (apart and len(filled) == 1))
+            lone = len(filled) == 1 and (is_sentence(text) or (apart and len(row) < width))
+            return lone or (len(filled) <= 2 and (self._closed or is_only_closing(filled[0])))
         fields = len(filled) + text.count(";") + text.count("\t")
-        wordy = len(row) < len(self.header.layout.required) and (self._closed or text.endswith((".", "!")))
-        return (fields <= 2 or wordy) and not any(_DATE.match(cell) for cell in filled)
+        wordy = fields <= max(3, width // 2) and len(row) < width and (self._closed or is_sentence(text))
+        brief = fields == 1 or (fields == 2 and bool(row[0].strip()))
+        return (brief or wordy) and not any(_DATE.match(cell) for cell in filled)

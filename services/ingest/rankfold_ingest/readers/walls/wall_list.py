@@ -24,6 +24,7 @@ _MEANING = {word: column for column, words in _HEADINGS.items() for word in word
 _TITLE = re.compile(
     r"(.+) - (?:\D{0,30} )?(?:r[ou]+nd\w*|tour|kol\w|turno|раунд\w*|тур\w*) [0-9]+", re.IGNORECASE
 )
+_NUMBER_BEFORE_NAME = re.compile(r"(?:(?P<pin>[0-9]{8})|\(?[0-9]{1,5}[.)=]?)\s+(?=\S)")
 _GAP = re.compile(r"\t| {2,}")
 _COUNTRY = re.compile(r"[A-Za-z]{2,3}")
 
@@ -46,9 +47,14 @@ def read(lines: list[str], context: Context) -> list[Event] | None:
     heading = next(filter(None, map(_heading, above[:-4:-1])), None)
     context.format = "macmahon-wall-list" if title else "wall-list"
     by_program = bool(title) or any(re.search("opengotha|pairgoth", line, re.IGNORECASE) for line in lines)
+    for row in rows:
+        _take_numbers_before_name(row)
     _take_clubs(rows, heading)
     if not any(row.rank or row.broken for row in rows):
-        context.warn(None, "the list shows no ranks, so its newcomers have no starting value")
+        if title or heading or "\t" in rows[0].text:
+            context.warn(None, "the list shows no ranks, so its newcomers have no starting value")
+        else:
+            context.error(rows[0].line, "no row has a rank that can be read; put 5k or 2d after each name")
     tournament = Tournament(context)
     wall = Wall(rows, tournament, Habits(True, frozenset(("--", "++") if by_program else ())))
     wall.read()
@@ -68,6 +74,13 @@ def _heading(line: str) -> _Heading | None:
     before = tuple(column for column in places if found["name"] < found[column] < rank)
     after = tuple(column for column in places if found[column] > rank)
     return _Heading(before, after, found[before[0]] if before else 0)
+
+
+def _take_numbers_before_name(row: Row) -> None:
+    """Web pages may give both a row's number and its place, or a PIN."""
+    while match := _NUMBER_BEFORE_NAME.match(row.name):
+        row.pin = row.pin or match["pin"] or ""
+        row.name, row.name_start = row.name[match.end() :], row.name_start + match.end()
 
 
 def _take_clubs(rows: list[Row], heading: _Heading | None) -> None:
@@ -130,6 +143,8 @@ def _before_rank(row: Row, heading: _Heading | None, spaced: bool) -> dict[str, 
     else:
         return {}
     row.name = name
+    if len(others) == 1 and columns == ("country", "club"):
+        others = others[0].split(maxsplit=1)
     if len(others) != len(columns):
         columns = tuple(
             "country" if re.fullmatch("[A-Za-z]{2}", other.strip()) else "club" for other in others

@@ -8,7 +8,7 @@ from rankfold_ingest.readers.cells import quote
 from rankfold_ingest.readers.context import Context, NoResults, Unreadable
 from rankfold_ingest.readers.limits import MAX_LIST_BYTES, MAX_LIST_LINES
 from rankfold_ingest.readers.lines import read_lines
-from rankfold_ingest.readers.tables.headings import Header, find_header, heads_a_list
+from rankfold_ingest.readers.tables.headings import Header, best_header, find_header, heads_a_list
 from rankfold_ingest.readers.tables.rows import HEADER_SEARCH, Row, Shaper, check_preamble, read_table
 from rankfold_ingest.readers.workbooks import ods, xlsx
 from rankfold_ingest.readers.workbooks.archive import Archive, Sheet
@@ -64,7 +64,7 @@ def _read_sheet(sheet: Sheet, context: Context) -> list[Event]:
         return []
     wide = any(len(row) > 1 for _, row in top)
     headers = (find_header(row, line) for line, row in top if len(row) > 1 or not wide)
-    header = next(filter(None, headers), None)
+    header = best_header(headers)
     if header is None or heads_a_list(header, (" ".join(row) for _, row in top)):
         return read_lines(_as_lines(chain(top, sheet.rows)), context)
     check_preamble((row for row in top if row[0] < header.line), header, context)
