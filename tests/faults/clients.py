@@ -18,7 +18,9 @@ PATIENCE_SECONDS = 60
 class Sender:
     """It works on its own submissions only, and leaves one alone once it is unsure what became of it."""
 
-    def __init__(self, rig, number, seed):
+    def __init__(self, rig, number, seed, sending):
+        """`sending` is set as each request leaves."""
+        self._sending = sending
         self.community = COMMUNITIES[number % len(COMMUNITIES)]
         self.papers = []  # every version, oldest first
         self.complaints = []
@@ -83,6 +85,7 @@ class Sender:
         """Half of the requests are tried only once, and so may stay unacknowledged."""
         client = self._chance.choice(self._clients)
         client.patience = self._chance.choice([0, PATIENCE_SECONDS])
+        self._sending.set()
         try:
             call(client)
             order.outcome = "acknowledged"

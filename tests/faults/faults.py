@@ -81,6 +81,9 @@ def _cut(relays_of, rig, chance):
     workers = chance.sample(rig.workers, chance.randint(1, len(rig.workers)))
     relays = [relay for worker in workers for relay in relays_of(worker)]
     for relay in relays:
+        relay.mute()
+    time.sleep(chance.uniform(0, 0.3))
+    for relay in relays:
         relay.cut()
     _last_a_while(chance)
     for relay in relays:

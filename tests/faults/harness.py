@@ -4,6 +4,7 @@ import argparse
 import statistics
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -40,13 +41,14 @@ class Trial:
     def __init__(self, rig, seed, tell=lambda line: None):
         self.rig, self.report = rig, Report()
         self._seed, self._chance, self._tell = seed, Random(seed), tell
+        self._sending = threading.Event()
 
     def run(self, names):
         with ExitStack() as stops:
             self._threads = ThreadPoolExecutor(SENDERS + len(COMMUNITIES))
             stops.callback(self._threads.shutdown, wait=False, cancel_futures=True)
             self._senders = [
-                stops.enter_context(closing(Sender(self.rig, number, self._seed)))
+                stops.enter_context(closing(Sender(self.rig, number, self._seed, self._sending)))
                 for number in range(SENDERS + len(COMMUNITIES))
             ]
             self._found_communities()
@@ -70,7 +72,11 @@ class Trial:
 
     def _suffer(self, name):
         busy = [self._threads.submit(sender.work, STEPS_A_FAULT) for sender in self._senders[:SENDERS]]
-        time.sleep(self._chance.uniform(0.1, 0.6))
+        time.sleep(self._chance.uniform(0.1, 0.3))
+        # Into the few milliseconds in which a request is on its way through the services.
+        self._sending.clear()
+        self._sending.wait(0.5)
+        time.sleep(self._chance.uniform(0, 0.05))
         faults_for(self.rig.layout)[name](self.rig, self._chance)
         ended = time.monotonic()
         self._probe()

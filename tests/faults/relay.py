@@ -14,7 +14,12 @@ class Relay:
         self._listener = socket.create_server((HOST, self.port))
         self._ends = set()
         self._cut = False
+        self._muted = set()
         threading.Thread(target=self._accept, daemon=True).start()
+
+    def mute(self):
+        """What the server says on the open connections is lost, so it does work that it cannot confirm."""
+        self._muted = set(self._ends)
 
     def cut(self):
         """Drops what is open, with whatever is under way, and hangs up on callers until it is mended."""
@@ -48,18 +53,21 @@ class Relay:
         with suppress(OSError), caller, socket.create_connection(self._target) as server:
             self._ends |= {caller, server}
             if not self._cut:
-                back = threading.Thread(target=_pump, args=(server, caller), daemon=True)
+                back = threading.Thread(
+                    target=_pump, args=(server, caller, lambda: server in self._muted), daemon=True
+                )
                 back.start()
                 _pump(caller, server)
                 back.join()
             self._ends -= {caller, server}
 
 
-def _pump(source, sink):
+def _pump(source, sink, muted=lambda: False):
     with suppress(OSError):
         sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         while chunk := source.recv(2**16):
-            sink.sendall(chunk)
+            if not muted():
+                sink.sendall(chunk)
     _shut(source)
     _shut(sink)
 

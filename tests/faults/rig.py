@@ -145,6 +145,8 @@ class Rig:
                 f"waited {timeout} s for {what}; the logs are in {self.folder}"
             )
             self._supervisor.tend(time.monotonic())
+            for ward in self._supervisor.wards:
+                assert ward.deaths < 8, f"{ward.process.name} keeps dying. {ward.process.last_words()}"
             time.sleep(0.05)
         return value
 

@@ -62,6 +62,7 @@ def _present(stack: "Stack") -> None:
                 say(f"\n{sample.title}: {stack.site_url}/{sample.name}/{name}")
                 print_list(client.official_list(sample.name, name), PLAYERS_SHOWN)
         say(f"\nSite  {stack.site_url}")
+        say(f"Desk  {client.signin_link(samples[0].name)}")
 
 
 def _day_of_the_samples(folder: "DataFolder") -> dt.date:
