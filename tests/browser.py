@@ -62,9 +62,12 @@ def open_page(browser):
 
 def accessibility_faults(page):
     """What axe-core finds serious or critical. The page needs JavaScript enabled."""
-    from axe_playwright_python.sync_playwright import Axe
+    from axe_playwright_python.base import AXE_SCRIPT
 
-    violations = Axe().run(page).response["violations"]
+    # Straight through the DevTools protocol: Playwright's own way with large values is far slower.
+    run = "axe.run({resultTypes: ['violations']}).then(found => found.violations)"
+    request = {"expression": f"{AXE_SCRIPT}\n;{run}", "awaitPromise": True, "returnByValue": True}
+    violations = page.context.new_cdp_session(page).send("Runtime.evaluate", request)["result"]["value"]
     return [
         f"{page.url}: {violation['id']}: {node['html'][:200]}: {node['failureSummary']}"
         for violation in violations

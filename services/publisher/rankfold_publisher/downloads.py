@@ -67,8 +67,6 @@ def as_egf_text(edition: Edition) -> bytes:
 def _egf_lines(edition: Edition) -> Iterator[str]:
     day = edition.as_of
     yield f"({day.day:02} {MONTHS[day.month - 1]} {day.year})  {edition.community}/{edition.name}"
-    yield ""
-    yield f" {'PIN':8}  {'Name':37} {'Club':8}  Grade  P&D   GoR    NT  Last"
     for rank, row in edition.ranked:
         yield _egf_line(edition.entry(rank, row), row)
 
