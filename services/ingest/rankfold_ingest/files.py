@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import io
 
 from nats.js import api
 from nats.js.errors import BucketNotFoundError, DigestMismatchError, NotFoundError
@@ -37,6 +38,9 @@ class Files:
     async def get(self, sha256: str) -> bytes | None:
         with reaching_the_log():
             try:
-                return (await asyncio.wait_for(self.store.get(sha256), _READ_SECONDS)).data
+                # Left to itself, the store copies all that it has for each further chunk.
+                content = io.BytesIO()
+                await asyncio.wait_for(self.store.get(sha256, writeinto=content), _READ_SECONDS)
+                return content.getvalue()
             except (NotFoundError, DigestMismatchError):
                 return None

@@ -7,9 +7,9 @@ from rankfold.ledger import Ledger
 from rankfold.players import Player
 from rankfold.privacy.finding import Finder
 from rankfold.privacy.redaction import Redactor
-from rankfold.privacy.spellings import Spellings
+from rankfold.privacy.spellings import Spellings, anonymous_ids
 
-__all__ = ["Redactor", "redactor", "scrubber"]
+__all__ = ["Redactor", "anonymous_ids", "redactor", "scrubber"]
 
 _scrubbers: WeakKeyDictionary[Ledger, Callable[[str], str]] = WeakKeyDictionary()
 

@@ -25,7 +25,7 @@ def labels(person: Entrant | Player) -> list[str]:
 class Spellings:
     def __init__(self, ledger: Ledger, earlier: Iterable[Player] = ()) -> None:
         self._ledger = ledger
-        self.anonymous = _anonymous_ids(ledger)
+        self.anonymous = anonymous_ids(ledger)
         self.hidden: dict[str, int] = {}  # each spelling, and the anonymised player whom it stands for
         self._hosts: dict[str, str] = {}  # for a copy or a held event, the event that counts
         if self.anonymous:
@@ -117,7 +117,7 @@ class Spellings:
                 )
 
 
-def _anonymous_ids(ledger: Ledger) -> frozenset[int]:
+def anonymous_ids(ledger: Ledger) -> frozenset[int]:
     """From the decision on, even before identity has answered it."""
     decided = {player for _, found in ledger.decided(facts.PlayerAnonymised) for player in found.players}
     records = ledger.players.values()

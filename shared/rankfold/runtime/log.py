@@ -86,6 +86,10 @@ class Extent:
     missing: int  # positions without a message
     facts: Counter[str]  # by community
 
+    def require_whole(self) -> None:
+        if self.missing:
+            raise LogDamaged(f"the log has a gap: {self.missing} of {self.position} messages are missing")
+
 
 @contextmanager
 def reaching_the_log() -> Iterator[None]:

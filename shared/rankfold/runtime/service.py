@@ -180,8 +180,7 @@ class Service(Generic[State]):
             await asyncio.sleep(POLL_SECONDS if self._extent else 0.1)
 
     def _survey(self, extent: Extent, reached: int) -> None:
-        if extent.missing:
-            raise LogDamaged(f"the log has a gap: {extent.missing} of {extent.position} messages are missing")
+        extent.require_whole()
         if extent.position < reached:
             raise LogDamaged(
                 f"the log ends at position {extent.position}, behind the checkpoint at {reached}"
