@@ -133,7 +133,7 @@ services:
       <<: *settings
       RANKFOLD_NATS_URL: nats://publisher:${NATS_PUBLISHER_PASSWORD}@nats:4222
       RANKFOLD_POSTGRES_DSN: postgresql://publisher:${POSTGRES_PUBLISHER_PASSWORD}@postgres:5432/rankfold
-      RANKFOLD_WEBHOOKS: ${RANKFOLD_WEBHOOKS:-}
+      RANKFOLD_WEBHOOKS: "${RANKFOLD_WEBHOOKS:-}"
       RANKFOLD_WEBHOOK_SECRET: ${RANKFOLD_WEBHOOK_SECRET:?run deploy/make-env}
     networks: [inside, outside]
     ports: ["127.0.0.1:8000:8000"]

@@ -104,7 +104,7 @@ def test_the_image_is_locked_without_the_embedded_servers():
 async def test_a_scrapers_game_goes_through_the_deployment_to_the_list(deployment):
     token = deployment.secrets["RANKFOLD_OPERATOR_TOKEN"]
     operator = environment(url=deployment.ingest_url, token=token)
-    run_cli(["community", "add", "club", "--list", "elo=elo"], operator)
+    run_cli(["community", "add", "club", "--list", "go=egf"], operator)
     address = f"{HOST}:{deployment.ports['4222']}"
     scraper, listener = [
         await nats.connect(
@@ -114,16 +114,16 @@ async def test_a_scrapers_game_goes_through_the_deployment_to_the_list(deploymen
         for user in ("scraper", "listener")
     ]
     async with scraper, listener:
-        notices = await listener.subscribe(subjects.published("club", "elo"))
+        notices = await listener.subscribe(subjects.published("club", "go"))
         await listener.flush()
-        game = b"date,player_a,player_b,result\n2024-05-01,Ada Invented,Bo Invented,A\n"
+        game = b"date,black,white,result,black_rank,white_rank,event\n2024-05-01,Ada Ash,Bo Birch,B,3k,3k,Cup"
         headers = {"Authorization": f"Bearer {token}", "Rankfold-Options": "patience=50"}
         receipt = json.loads((await scraper.request(subjects.submit("club"), game, 60, headers=headers)).data)
-        while receipt["snapshots"]["elo"] != json.loads((await notices.next_msg(30)).data)["snapshot"]:
+        while receipt["snapshots"]["go"] != json.loads((await notices.next_msg(30)).data)["snapshot"]:
             pass
 
-    published = json.loads(run_cli(["show", "club/elo", "--json"], operator).stdout)
-    assert [player["name"] for player in published["players"]] == ["Ada Invented", "Bo Invented"]
+    published = json.loads(run_cli(["show", "club/go", "--json"], operator).stdout)
+    assert [player["name"] for player in published["players"]] == ["Ada Ash", "Bo Birch"]
     for name in SERVICES:
         saved = f"SELECT * FROM {name}.checkpoints"
         wait_for(

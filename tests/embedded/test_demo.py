@@ -26,8 +26,9 @@ def test_the_demo_prints_the_same_lists_twice_though_its_usual_port_is_taken(tmp
 
     assert (first.returncode, second.returncode) == (0, 0), first.stderr + second.stderr
     for listed in ("belgian-go/national", "club-ladder/ladder", "carcassonne/ranking"):
-        assert re.search(rf"^{listed}, .* snapshot \w+\nRank .*\n +1  \w", first.stdout, re.MULTILINE)
+        assert re.search(rf"^{listed}, .* snapshot \S+\nRank .*\n +1  \w", first.stdout, re.MULTILINE)
     assert re.search(r"^Site +http://127\.0\.0\.1:\d+$", first.stdout, re.MULTILINE)
+    assert re.search(r"^Desk +http://127\.0\.0\.1:\d+/\S+$", first.stdout, re.MULTILINE)
     assert re.sub(r"http://\S+", "", first.stdout) == re.sub(r"http://\S+", "", second.stdout)
 
 

@@ -69,6 +69,7 @@ class Trial:
             for community in COMMUNITIES:
                 client.add_community(community, papers.LISTS)
                 client.submit(community, papers.roster(), filename="roster.csv", wait=True)
+        self.rig.until(self.rig.is_saved, "the first checkpoints")
 
     def _suffer(self, name):
         busy = [self._threads.submit(sender.work, STEPS_A_FAULT) for sender in self._senders[:SENDERS]]
@@ -94,6 +95,7 @@ class Trial:
 
     def _restart_from_checkpoints(self):
         """So that the last lists rest on what PostgreSQL holds, and not on what the workers remember."""
+        self.rig.until(self.rig.is_saved, "the last checkpoints")
         kill(*self.rig.workers)
         for worker in self.rig.workers:
             worker.start()

@@ -14,6 +14,7 @@ from rankfold_cli.embedded.supervisor import Supervisor
 from tests.deploy import compose
 from tests.faults.relay import Relay
 from tests.instances import environment
+from tests.servers import run_sql
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,12 @@ class Rig:
         if len(self.nodes) == 1:
             return self.nodes[0]
         return self.until(lambda: next(filter(_leads, self.nodes), None), "a leader")
+
+    def is_saved(self):
+        """Whether every service's checkpoint has reached the end of the log."""
+        ends = " UNION ALL ".join(f"SELECT max(position) FROM {service}.checkpoints" for service in SERVICES)
+        last = self.leader().streams()["RANKFOLD"]["state"]["last_seq"]
+        return {row[0] for row in run_sql(self.postgres.dsn, ends)} == {last}
 
     def wait_until_ready(self):
         for process in self.processes:
