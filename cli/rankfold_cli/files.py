@@ -1,14 +1,17 @@
 """The files that a command is given, and the options that say how to read them."""
 
 import datetime as dt
+import functools
+import inspect
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
 import typer
 from pydantic import ValidationError
 
+from rankfold import clock
 from rankfold.problems import Refused
 from rankfold_cli.output import problem_line, say
 from rankfold_ingest.readers import MAX_BYTES, Reading, ReadOptions, read
@@ -18,33 +21,49 @@ STANDARD_INPUT = "-"
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
-def _option(name: str, metavar: str, text: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=text, rich_help_panel="Reading the files")
-
-
 FilesArgument = Annotated[
     list[Path], typer.Argument(metavar="FILE...", help="Files, folders, or - for standard input.")
 ]
-DateOption = Annotated[str | None, _option("--date", "YYYY-MM-DD", "The day of play, where a file has none.")]
-EventOption = Annotated[str | None, _option("--event", "NAME", "The event's name, where a file has none.")]
-ClassOption = Annotated[str | None, _option("--class", "A|B|C|D", "The class, where a file has none.")]
-BoardOption = Annotated[int | None, _option("--board", "SIZE", "The board size, where a file has none.")]
-SeriesOption = Annotated[str | None, _option("--series", "NAME", "The series, where a table has none.")]
-PlayerOption = Annotated[str | None, _option("--player", "ID", "Whose Board Game Arena history a page is.")]
-DateOrderOption = Annotated[str | None, _option("--date-order", "dmy|mdy", "How to read 03/04/2026.")]
-DecimalOption = Annotated[str | None, _option("--decimal", "point|comma", "How to read 1.500 or 1,500.")]
-EncodingOption = Annotated[
-    str | None, _option("--encoding", "NAME", "The code page of text that is not UTF-8.")
-]
-StrictOption = Annotated[
-    bool,
-    typer.Option("--strict", help="Refuse a file for its warnings too.", rich_help_panel="Reading the files"),
-]
+# For each field of ReadOptions: its flag, the form of its value, and its help.
+_OPTIONS = {
+    "date": ("--date", "YYYY-MM-DD", "The day of play, where a file has none."),
+    "event": ("--event", "NAME", "The event's name, where a file has none."),
+    "event_class": ("--class", "A|B|C|D", "The class, where a file has none."),
+    "board": ("--board", "SIZE", "The board size, where a file has none."),
+    "series": ("--series", "NAME", "The series, where a table has none."),
+    "player": ("--player", "ID", "Whose Board Game Arena history a page is."),
+    "date_order": ("--date-order", "dmy|mdy", "How to read 03/04/2026."),
+    "decimal": ("--decimal", "point|comma", "How to read 1.500 or 1,500."),
+    "encoding": ("--encoding", "NAME", "The code page of text that is not UTF-8."),
+    "strict": ("--strict", "", "Refuse a file for its warnings too."),
+}
+
+
+def reading(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the reading options. It receives them together, as its parameter `options`."""
+
+    @functools.wraps(command)
+    def with_options(**values: Any) -> None:
+        given = {name: value for name in _OPTIONS if (value := values.pop(name)) is not None}
+        command(options=read_options(**given), **values)
+
+    own = [found for name, found in inspect.signature(command).parameters.items() if name != "options"]
+    parameters = [*own, *(_parameter(name, *described) for name, described in _OPTIONS.items())]
+    with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_options.__annotations__ = {found.name: found.annotation for found in parameters}
+    return with_options
+
+
+def _parameter(name: str, flag: str, form: str, text: str) -> inspect.Parameter:
+    option = typer.Option(flag, metavar=form, help=text, rich_help_panel="Reading the files")
+    annotation = Annotated[str | None, option] if form else Annotated[bool, option]
+    default = None if form else False
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
 def read_options(**given: Any) -> ReadOptions:
-    """Takes the values of the options above, by the names of `ReadOptions`. A bad one is wrong usage."""
-    given.setdefault("today", dt.datetime.now().astimezone().date())
+    """Takes the options' values by the names of `ReadOptions`. A bad one is wrong usage."""
+    given.setdefault("today", clock.today())
     if given.get("event_class"):
         given["event_class"] = given["event_class"].upper()
     if isinstance(given.get("date"), str):

@@ -14,33 +14,13 @@ app = typer.Typer()
 
 
 @app.command()
+@files.reading
 def check(
     paths: files.FilesArgument,
-    date: files.DateOption = None,
-    event: files.EventOption = None,
-    event_class: files.ClassOption = None,
-    board: files.BoardOption = None,
-    series: files.SeriesOption = None,
-    player: files.PlayerOption = None,
-    date_order: files.DateOrderOption = None,
-    decimal: files.DecimalOption = None,
-    encoding: files.EncodingOption = None,
-    strict: files.StrictOption = False,
+    options: ReadOptions,
     as_json: JsonFlag = False,
 ) -> None:
     """Show what each file holds and what is wrong with it. Nothing is recorded."""
-    options = files.read_options(
-        date=date,
-        event=event,
-        event_class=event_class,
-        board=board,
-        series=series,
-        player=player,
-        date_order=date_order,
-        decimal=decimal,
-        encoding=encoding,
-        strict=strict,
-    )
     refused = False
     for reading in _readings(paths, options):
         refused |= reading.refused

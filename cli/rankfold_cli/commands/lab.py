@@ -9,6 +9,7 @@ import typer
 
 from rankfold_cli import files
 from rankfold_cli.output import JsonFlag, print_json, progress, say
+from rankfold_ingest.readers import ReadOptions
 
 if TYPE_CHECKING:
     from rankfold.rulebooks import Rulebook
@@ -43,26 +44,22 @@ Since = Annotated[dt.datetime | None, _date_option("--from", text="Judge predict
 
 
 @app.command()
+@files.reading
 def score(
     sources: Sources,
+    options: ReadOptions,
     rules: ManyRules = None,
     overrides: Overrides = None,
     since: Since = None,
     until: Annotated[dt.datetime | None, _date_option(text="Only the games before this day.")] = None,
     position: Position = None,
     json: JsonFlag = False,
-    date: files.DateOption = None,
-    date_order: files.DateOrderOption = None,
-    decimal: files.DecimalOption = None,
-    encoding: files.EncodingOption = None,
 ) -> None:
     """How well rules predict each event from the ratings before it. Several are compared with the first."""
     from rankfold_cli.lab.terminal import print_scores
 
     rulebooks = _rulebooks(rules, overrides)
-    history = _open(
-        sources, None, position, date=date, date_order=date_order, decimal=decimal, encoding=encoding
-    )
+    history = _open(sources, None, position, options)
     scored = history.compare(*rulebooks, overrides=overrides or (), since=since, until=until)
     if not json:
         print_scores(scored)
@@ -73,8 +70,10 @@ def score(
 
 
 @app.command()
+@files.reading
 def tune(
     sources: Sources,
+    options: ReadOptions,
     until: Annotated[dt.datetime, _date_option(text="Fit to the games before this day.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the rulebook.")],
     rules: Annotated[
@@ -91,10 +90,6 @@ def tune(
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same rulebook.")] = 0,
     position: Position = None,
     json: JsonFlag = False,
-    date: files.DateOption = None,
-    date_order: files.DateOrderOption = None,
-    decimal: files.DecimalOption = None,
-    encoding: files.EncodingOption = None,
 ) -> None:
     """Fit a rulebook's parameters to the games before a date, on all cores."""
     from rankfold.rulebooks import to_toml
@@ -103,9 +98,7 @@ def tune(
 
     check_writable(out, sources)
     rulebooks = _rulebooks([rules] if rules else None, overrides)
-    history = _open(
-        sources, None, position, date=date, date_order=date_order, decimal=decimal, encoding=encoding
-    )
+    history = _open(sources, None, position, options)
     with progress("Tuning") as advance:
         tuned = history.tune(
             *rulebooks,
@@ -125,8 +118,10 @@ def tune(
 
 
 @app.command()
+@files.reading
 def replay(
     sources: Sources,
+    options: ReadOptions,
     rules: ManyRules = None,
     overrides: Overrides = None,
     official: Annotated[
@@ -142,10 +137,6 @@ def replay(
     ] = None,
     top: Annotated[int, typer.Option(min=0, help="How many rises and falls to print.")] = 10,
     json: JsonFlag = False,
-    date: files.DateOption = None,
-    date_order: files.DateOrderOption = None,
-    decimal: files.DecimalOption = None,
-    encoding: files.EncodingOption = None,
 ) -> None:
     """Fold history under other rules, and set the outcome beside the official list. Nothing is changed."""
     from rankfold_cli.lab.terminal import print_replay
@@ -154,9 +145,7 @@ def replay(
     if report:
         check_writable(report, sources)
     rulebooks = _rulebooks(rules, overrides)
-    history = _open(
-        sources, official, position, date=date, date_order=date_order, decimal=decimal, encoding=encoding
-    )
+    history = _open(sources, official, position, options)
     outcome = history.replay(*rulebooks, overrides=overrides or (), until=until, since=since)
     if report:
         outcome.write_report(report)
@@ -178,13 +167,18 @@ def _rulebooks(rules: list[str] | None, overrides: list[str] | None) -> list["Ru
     return rulebooks
 
 
-def _open(sources: list[str], official: str | None, position: int | None, **reading: str | None) -> "History":
+def _open(sources: list[str], official: str | None, position: int | None, options: ReadOptions) -> "History":
     from rankfold_cli import lab
 
     # A long history is millions of objects that live until the command ends: collecting them is time lost.
     gc.disable()
     try:
-        return lab.open(*sources, official=official, position=position, **reading)
+        return lab.open(
+            *sources,
+            official=official,
+            position=position,
+            **options.model_dump(exclude={"today"}, exclude_defaults=True),
+        )
     finally:
         gc.freeze()
         gc.enable()

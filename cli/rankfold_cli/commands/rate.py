@@ -10,6 +10,7 @@ from rankfold import clock
 from rankfold_cli import files
 from rankfold_cli.ordering import AsOf
 from rankfold_cli.output import JsonFlag, print_json, progress, say
+from rankfold_ingest.readers import ReadOptions
 
 app = typer.Typer()
 
@@ -17,21 +18,13 @@ MOST_WARNINGS = 50
 
 
 @app.command()
+@files.reading
 def rate(
     paths: files.FilesArgument,
+    options: ReadOptions,
     rules: Annotated[str, typer.Option("--rules", metavar="RULES", help="A preset or a TOML file.")],
     as_of: AsOf = None,
     json: JsonFlag = False,
-    date: files.DateOption = None,
-    event: files.EventOption = None,
-    event_class: files.ClassOption = None,
-    board: files.BoardOption = None,
-    series: files.SeriesOption = None,
-    player: files.PlayerOption = None,
-    date_order: files.DateOrderOption = None,
-    decimal: files.DecimalOption = None,
-    encoding: files.EncodingOption = None,
-    strict: files.StrictOption = False,
 ) -> None:
     """The list that these files give, in any order. Needs no servers."""
     from rankfold.lists import ListSetup
@@ -40,18 +33,6 @@ def rate(
     from rankfold_cli.list_table import print_list
 
     setup, day = ListSetup.under(load_rulebook(rules)), as_of or clock.today()
-    options = files.read_options(
-        date=date,
-        event=event,
-        event_class=event_class,
-        board=board,
-        series=series,
-        player=player,
-        date_order=date_order,
-        decimal=decimal,
-        encoding=encoding,
-        strict=strict,
-    )
     gc.disable()  # a long history is millions of objects and no cycles
     try:
         with progress("Reading and rating"):

@@ -8,6 +8,7 @@ from rankfold.problems import NotFound, NotSignedIn, Problem, Refused
 from rankfold_cli import files
 from rankfold_cli.ordering import Community, DryRun, Reason, print_preview, print_snapshots
 from rankfold_cli.output import JsonFlag, print_json, print_table, problem_line, progress, say
+from rankfold_ingest.readers import ReadOptions
 
 if TYPE_CHECKING:
     from rankfold.client import Client
@@ -21,40 +22,21 @@ _MOST_NEW_NAMES = 12
 
 
 @app.command()
+@files.reading
 def submit(
     community: Community,
     paths: files.FilesArgument,
+    options: ReadOptions,
     key: Annotated[str | None, typer.Option(help="New content under the same key replaces the old.")] = None,
     wait: Wait = False,
     dry_run: DryRun = False,
     reason: Reason = "",
     json: JsonFlag = False,
-    date: files.DateOption = None,
-    event: files.EventOption = None,
-    event_class: files.ClassOption = None,
-    board: files.BoardOption = None,
-    series: files.SeriesOption = None,
-    player: files.PlayerOption = None,
-    date_order: files.DateOrderOption = None,
-    decimal: files.DecimalOption = None,
-    encoding: files.EncodingOption = None,
-    strict: files.StrictOption = False,
 ) -> None:
     """Send results or a roster. Each file counts whole or not at all, and the same content counts once."""
     from rankfold_cli.instance import connect
 
-    options = files.read_options(
-        date=date,
-        event=event,
-        event_class=event_class,
-        board=board,
-        series=series,
-        player=player,
-        date_order=date_order,
-        decimal=decimal,
-        encoding=encoding,
-        strict=strict,
-    ).model_dump(exclude={"today"}, exclude_defaults=True)
+    given = options.model_dump(exclude={"today"}, exclude_defaults=True)
     contents = list(files.gather(paths))
     if key and len(contents) > 1:
         raise typer.BadParameter("a key names one submission; send one file with it", param_hint="--key")
@@ -64,7 +46,7 @@ def submit(
             with progress("Sending") as report:
                 for name, content in contents:
                     # Receipts are followed after the last file, so that the lists take a folder in one go.
-                    more = {"dry_run": dry_run, "reason": reason, "patience": 0, **options}
+                    more = {"dry_run": dry_run, "reason": reason, "patience": 0, **given}
                     sent.append((name, _send(client, community, content, name, key, more)))
                     report(len(sent), len(contents))
             with progress("Waiting for the lists"):
