@@ -8,6 +8,8 @@ from rankfold_ingest.readers.context import Context
 from rankfold_ingest.readers.tables import columns
 from rankfold_ingest.readers.tables.table import Parser, Settled, Table
 
+LARGEST_RATING = 10_000
+
 
 def _aliases(text: str) -> tuple[str, ...]:
     return tuple(cells.name(alias) for alias in text.split("|") if not cells.is_blank(alias))
@@ -49,6 +51,10 @@ def _check(entrants: Rows[Entrant], members: Rows[MemberEnrolled], context: Cont
     for entrant, member in zip(entrants, members, strict=True):
         if member.since and member.until and member.until < member.since:
             context.error(entrant.line, f"until {member.until} is before since {member.since}; correct one")
+        if member.rating is not None and abs(member.rating) > LARGEST_RATING:
+            context.error(
+                entrant.line, f"{member.rating:.0f} is too large for a rating; is it in the wrong column?"
+            )
         known = with_pin.setdefault(entrant.pin, entrant) if entrant.pin else entrant
         if name_key(known.name) != name_key(entrant.name):
             context.warn(
