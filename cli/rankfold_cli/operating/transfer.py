@@ -7,9 +7,9 @@ import httpx
 
 from rankfold.archive import Archive
 from rankfold.client import Client, checked
-from rankfold.problems import Unavailable
+from rankfold.problems import Refused, Unavailable
 from rankfold_cli.operating import ROUTES
-from rankfold_cli.operating.waiting import Report
+from rankfold_cli.operating.waiting import Report, survey_of
 
 _CHUNK_BYTES = 1 << 20
 _UNHURRIED = httpx.Timeout(None, connect=5)
@@ -34,7 +34,9 @@ def upload(client: Client, archive: Archive, report: Report) -> None:
                 yield chunk
 
     size = archive.path.stat().st_size
-    client.request("GET", f"{ROUTES}/workers")  # a wrong token is refused before the archive is sent
+    for worker in survey_of(client).workers:  # which also refuses a wrong token before the archive is sent
+        if worker.damage:
+            raise Refused(f"this instance is not empty: {worker.damage}")
     try:
         checked(client.http.post(f"{ROUTES}/restore", content=chunks(), timeout=_UNHURRIED))
     except (httpx.TransportError, Unavailable) as error:

@@ -31,7 +31,7 @@ class _Grace:
         time.sleep(_PAUSE_SECONDS)
 
 
-def _survey(client: Client) -> Survey:
+def survey_of(client: Client) -> Survey:
     return Survey.model_validate_json(client.request("GET", f"{ROUTES}/workers").content, extra="ignore")
 
 
@@ -41,7 +41,7 @@ def rebuild(client: Client, service: ServiceName, community: str | None, report:
     begun = {answer["worker"] for answer in answers}
     grace = _Grace()
     while True:
-        survey = _survey(client)
+        survey = survey_of(client)
         workers = [found for found in survey.workers if found.service == service and found.worker in begun]
         held = [
             found
@@ -78,7 +78,7 @@ def catch_up(client: Client, manifest: Manifest, report: Report) -> None:
     """Until every service has applied the restored facts, and the lists that were due are published."""
     grace, wanted = _Grace(), len(SERVICES) * len(manifest.communities)
     while True:
-        survey = _survey(client)
+        survey = survey_of(client)
         level = {
             (worker.service, found.community)
             for worker in survey.workers
