@@ -72,7 +72,11 @@ def pause_writer(rig, chance):
     writer = wait_for(lambda: next((one for one in rig.of(service) if sessions_of(rig, one)), None))
     sessions = sessions_of(rig, writer)
     writer.send(signal.SIGSTOP)
-    wait_for(lambda: sessions.isdisjoint(lock_holders(rig, service)), timeout=3 * LEASE_SECONDS)
+    if [one.shard for one in rig.of(service)].count(writer.shard) == 1:
+        # Paused in mid-statement, it keeps its lock until a standby wants it, and it has none.
+        time.sleep(LEASE_SECONDS)
+        run_sql(rig.postgres.dsn, *(f"SELECT pg_terminate_backend({pid})" for pid in sessions), "SELECT")
+    wait_for(lambda: sessions.isdisjoint(lock_holders(rig, service)), 3 * LEASE_SECONDS, "the lock's loss")
     time.sleep(LONGEST_SECONDS)
     writer.send(signal.SIGCONT)
 

@@ -24,6 +24,14 @@ STATEMENT_SECONDS = 120
 ANSWER_SECONDS = 5
 _BATCH_ROWS = 2000
 
+# No timeout ends a session that falls silent in the middle of a statement, so the standby does.
+_END_SILENT_WRITERS = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = user
+    AND application_name = current_setting('application_name')
+    AND wait_event = 'ClientRead' AND state_change < now() - make_interval(secs => $1)
+"""
+
 
 @dataclass(frozen=True)
 class Checkpoint(Generic[State]):
@@ -122,6 +130,8 @@ class Store(Generic[State]):
                 name = f"rankfold.{self._service}.{community}"
                 if await connection.fetchval("SELECT pg_try_advisory_lock(hashtextextended($1, 0))", name):
                     self._locks.add(community)
+                else:
+                    await connection.execute(_END_SILENT_WRITERS, LEASE_SECONDS)
         return community in self._locks
 
     async def load(self, community: str) -> Checkpoint[State] | None:
