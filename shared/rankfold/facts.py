@@ -1,8 +1,10 @@
 """Everything that the log can hold. A stored fact never changes: see `docs/log.md` before editing this."""
 
 import datetime as dt
+import re
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import orjson
@@ -248,6 +250,9 @@ class UnreadableFact(Exception):
     """The log holds something that this release cannot apply."""
 
 
+_LONG_BYTES = 1 << 20
+_EVENT_START = b'{"kind":"'
+
 UPGRADES: dict[tuple[str, int], Callable[[dict[str, Any]], dict[str, Any]]] = {}
 """For a kind and an old version, the step that rewrites its JSON as the next version."""
 
@@ -266,9 +271,24 @@ def decode_fact(kind: str, version: int, body: bytes) -> Fact:
     try:
         for step in range(version, model.version):
             body = orjson.dumps(UPGRADES[kind, step](orjson.loads(body)))
+        if model is ResultsRecorded and len(body) > _LONG_BYTES and body.endswith(b"}]}"):
+            return _decode_event_by_event(body)
         return model.model_validate_json(body)
     except (ValueError, KeyError) as error:
         raise UnreadableFact(f"this {kind} is damaged; restore the log from an export: {error}") from error
+
+
+def _decode_event_by_event(body: bytes) -> ResultsRecorded:
+    """Parsed whole, a million games take twice the memory and hold up every other thread for a second.
+
+    Only an event begins as `_EVENT_START` does: within a string, its quotes would be escaped.
+    """
+    starts = [found.start() for found in re.finditer(re.escape(_EVENT_START), body)]
+    if not starts or not body[: starts[0]].endswith(b'"events":['):
+        return ResultsRecorded.model_validate_json(body)
+    head = ResultsRecorded.model_validate_json(body[: starts[0]] + b"]}")
+    events = (Event.model_validate_json(body[a : b - 1]) for a, b in pairwise([*starts, len(body) - 1]))
+    return head.model_copy(update={"events": tuple(events)})
 
 
 def encode_fact(fact: Fact) -> bytes:

@@ -13,6 +13,10 @@ from pydantic_core import core_schema
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
+_RECURRING = frozenset({"name", "pin", "score"})
+_POOL_SIZE = 500_000
+_pool: dict[object, Any] = {}
+
 
 class Rows(Sequence[Row]):
     """Immutable by agreement: nobody changes a column that it was given or has given away."""
@@ -101,7 +105,9 @@ class Rows(Sequence[Row]):
             },
             extra_behavior="forbid",
         )
-        parsed = core_schema.no_info_after_validator_function(lambda found: cls(row, **found), columns)
+        parsed = core_schema.no_info_after_validator_function(
+            lambda found: cls(row, **_pooled(found)), columns
+        )
         return core_schema.json_or_python_schema(
             json_schema=parsed,
             python_schema=core_schema.union_schema([core_schema.is_instance_schema(cls), parsed]),
@@ -109,6 +115,15 @@ class Rows(Sequence[Row]):
                 lambda rows: rows.columns, return_schema=columns
             ),
         )
+
+
+def _pooled(columns: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    """A player's name and PIN recur in hundreds of events, and three scores in all: one object serves."""
+    if len(_pool) > _POOL_SIZE:
+        _pool.clear()
+    for name in _RECURRING.intersection(columns):
+        columns[name] = list(map(_pool.setdefault, columns[name], columns[name]))
+    return columns
 
 
 def _fields_of(row: Any) -> tuple[dict[str, Any], tuple[str, ...]]:
