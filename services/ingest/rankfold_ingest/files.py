@@ -9,7 +9,7 @@ from nats.js.errors import BucketNotFoundError, DigestMismatchError, NotFoundErr
 from nats.js.object_store import ObjectStore
 
 from rankfold import subjects
-from rankfold.runtime.log import Log, reaching_the_log
+from rankfold.runtime.log import Log, insisting, reaching_the_log
 
 _READ_SECONDS = 120  # the object store would wait for ever for a lost chunk
 
@@ -31,7 +31,7 @@ class Files:
         sha256 = hashlib.sha256(content).hexdigest()
         with reaching_the_log():
             try:
-                await self.store.get_info(sha256)
+                await insisting(lambda: self.store.get_info(sha256))
             except NotFoundError:
                 await self.store.put(sha256, content)
 

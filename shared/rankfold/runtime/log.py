@@ -9,10 +9,10 @@ import base64
 import uuid
 import zlib
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import nats.errors
 import orjson
@@ -29,6 +29,9 @@ PART_BYTES = 512 * 1024
 OLDEST_SERVER = (2, 10)
 READ_SECONDS = 2.0
 WRITE_SECONDS = 4.0
+ASK_AGAIN_SECONDS = 0.4
+
+Answer = TypeVar("Answer")
 
 KIND, VERSION, FACT_ID, PARTS = "Rankfold-Kind", "Rankfold-Version", "Rankfold-Id", "Rankfold-Parts"
 RESTORING = "Rankfold-Restoring"
@@ -103,6 +106,24 @@ def reaching_the_log() -> Iterator[None]:
         raise Unavailable(f"the log does not answer: {error or 'timeout'}") from error
 
 
+async def insisting(read: Callable[[], Awaitable[Answer]]) -> Answer:
+    """The first answer to a read that is sent again and again, until the first one's own timeout.
+
+    NATS drops a read during an election or a reconnection, and waiting that out would prolong the outage.
+    """
+    attempts: list[asyncio.Future[Answer]] = []
+    try:
+        while True:
+            attempts.append(asyncio.ensure_future(read()))
+            done, _ = await asyncio.wait(attempts, timeout=ASK_AGAIN_SECONDS, return_when="FIRST_COMPLETED")
+            if done:
+                return done.pop().result()
+    finally:
+        for attempt in attempts:
+            if not attempt.cancel() and not attempt.cancelled():
+                attempt.exception()  # or asyncio reports that nobody saw it
+
+
 class Log:
     def __init__(self, connection: Client) -> None:
         self._connection = connection
@@ -135,7 +156,9 @@ class Log:
         """A read, which the stream's leader answers."""
         subject = f"$JS.API.STREAM.{action}.{subjects.LOG_STREAM}"
         with reaching_the_log():
-            reply = await self._connection.request(subject, orjson.dumps(body), timeout=READ_SECONDS)
+            reply = await insisting(
+                lambda: self._connection.request(subject, orjson.dumps(body), READ_SECONDS)
+            )
             answer: dict[str, Any] = orjson.loads(reply.data)
             if "error" in answer and answer["error"].get("err_code") != _NO_MESSAGE:
                 APIError.from_error(answer["error"])
