@@ -1,5 +1,7 @@
 """Who is who, as the identity service has decided it."""
 
+from dataclasses import dataclass
+
 from rankfold.events import Event
 from rankfold.record import Record
 
@@ -9,8 +11,12 @@ NOBODY = 0
 ANONYMOUS = "Anonymous player"
 
 
-class Player(Record):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Player:
     """An id is a number from 1 within its community, and is never used for another person."""
+
+    # No Record, which is a kilobyte larger: every service holds every player.
+    __pydantic_config__ = Record.model_config
 
     id: int
     name: str

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -110,7 +111,7 @@ class Persons:
                 Player(id=i, name=ANONYMOUS, anonymous=True, merged_into=None if i == lead else lead)
                 for i in (lead, *others)
             ]
-        merged = [self._record([i]).model_copy(update={"merged_into": lead}) for i in others]
+        merged = [replace(self._record([i]), merged_into=lead) for i in others]
         return [self._record([lead, *others]), *merged]
 
     def _record(self, ids: list[int]) -> Player:

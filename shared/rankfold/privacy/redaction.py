@@ -9,6 +9,7 @@ import datetime as dt
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import count, groupby
 from typing import Any, TypeVar
 
@@ -192,7 +193,7 @@ class Redactor:
     def _identified(self, fact: facts.EntrantsIdentified) -> dict[str, Any]:
         return {
             "links": {ref: self._link(link) for ref, link in fact.links.items()},
-            "players": tuple(_with(found, **self._labels(found, found.id)) for found in fact.players),
+            "players": tuple(replace(found, **self._labels(found, found.id)) for found in fact.players),
             "disputes": {
                 ref: _with(dispute, differences=tuple(map(self._finder.scrub, dispute.differences)))
                 for ref, dispute in fact.disputes.items()

@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime as dt
+from dataclasses import asdict
 from typing import Any
 
 from fastapi import APIRouter, Request
@@ -72,7 +73,7 @@ async def seed(
 @router.get("/{community}/players/{player:path}")
 def find_player(player: str, ledger: PeoplesLedger) -> dict[str, Any]:
     """The player with this id, PIN, name, handle or alias."""
-    return Directory(ledger).find(player).model_dump()
+    return asdict(Directory(ledger).find(player))
 
 
 @router.get("/{community}/lists/{name}/players/{player:path}")
@@ -100,7 +101,7 @@ async def explanation(
         line |= {key: scrub(line[key]) for key in ("event_name", "source", "note", "detail") if key in line}
     opponents = {game["opponent"] for line in explained["lines"] for game in line.get("games", ())}
     return {
-        "player": found.model_dump(),
+        "player": asdict(found),
         "breakdown" if setup.family == "points" else "history": explained,
         "names": {str(opponent): ledger.player(opponent).name for opponent in opponents},
     }

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from rankfold.finding import Directory
 from rankfold.ledger import Ledger
@@ -75,9 +76,11 @@ def evidence(ledger: Ledger, players: set[int]) -> dict[int, Evidence]:
             )
     return {
         player: Evidence(
-            **ledger.players[player].model_dump(
-                include={"id", "name", "pin", "handle", "aliases", "club", "country"}
-            ),
+            **{
+                key: value
+                for key, value in asdict(ledger.players[player]).items()
+                if key in Evidence.model_fields
+            },
             member=player in ledger.results.members,
             events=len(played[player]),
             first_played=played[player][0][0] if played[player] else None,
