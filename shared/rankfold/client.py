@@ -23,6 +23,7 @@ Answer = TypeVar("Answer", bound=Record)
 
 _REFUSALS = {kind.status: kind for kind in (NotSignedIn, Forbidden, NotFound, TooLarge)}
 _WORTH_RETRYING = (429, 502, 503, 504)
+_NEVER_BY_PROXY = {"all://127.0.0.1": None, "all://localhost": None}  # whatever HTTP_PROXY says
 _LONG_POLL_SECONDS = 10
 _LONGEST_PAUSE_SECONDS = 10
 
@@ -34,7 +35,9 @@ class Client:
         self, url: str, token: str | None = None, *, site_url: str | None = None, patience: float = 30
     ) -> None:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self.http = httpx.Client(base_url=url, headers=headers, timeout=httpx.Timeout(600, connect=5))
+        self.http = httpx.Client(
+            base_url=url, headers=headers, timeout=httpx.Timeout(600, connect=5), mounts=_NEVER_BY_PROXY
+        )
         self.patience = patience
         self._site_url = site_url
 

@@ -1,10 +1,12 @@
 """What the environment configures. Every name has the prefix `RANKFOLD_`."""
 
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
-from pydantic import Field, SecretStr
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from rankfold.problems import Refused
 
 ServiceName = Literal["ingest", "identity", "rating", "ranking", "publisher"]
 SERVICES: tuple[ServiceName, ...] = get_args(ServiceName)
@@ -31,3 +33,10 @@ class Settings(BaseSettings):
     replicas: int = Field(default=1, ge=1, le=5)  # copies of the log, read when it is first made
     shard: str = Field(default="1/1", pattern=r"^[1-9]\d*/[1-9]\d*$")  # this worker's share of communities
     log_level: str = "info"
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            wrong = (f"RANKFOLD_{str(found['loc'][0]).upper()}: {found['msg']}" for found in error.errors())
+            raise Refused("; ".join(wrong)) from None

@@ -87,3 +87,9 @@ def test_a_file_in_place_of_the_data_folder_is_explained(tmp_path):
     done = run_cli(["up"], environment(data=tmp_path / "data"), check=False)
     assert done.returncode == 1
     assert "RANKFOLD_DATA chooses another" in done.stderr
+
+
+def test_a_wrong_setting_is_named(tmp_path):
+    done = run_cli(["up"], environment(data=tmp_path, replicas="many"), check=False)
+    assert done.returncode == 1
+    assert "RANKFOLD_REPLICAS" in done.stderr

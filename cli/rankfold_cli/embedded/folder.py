@@ -21,11 +21,12 @@ class Locked(Refused):
 
 class DataFolder:
     def __init__(self, path: Path) -> None:
-        self.path = path.expanduser().absolute()
+        self.path = path.absolute()
         self.instance_file = self.path / "instance.json"
+        self.logs = self.path / "logs"
 
     def log(self, name: str) -> Path:
-        return self.path / "logs" / f"{name}.log"
+        return self.logs / f"{name}.log"
 
     @contextmanager
     def locked(self) -> Iterator[int]:

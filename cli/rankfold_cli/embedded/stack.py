@@ -1,5 +1,6 @@
 """One whole instance on this machine: what `rankfold up` runs."""
 
+import json
 import os
 import signal
 import sys
@@ -14,7 +15,7 @@ from rankfold.problems import Refused, Unavailable
 from rankfold.settings import SERVICES, ServiceName, Settings
 from rankfold_cli.embedded import nats
 from rankfold_cli.embedded.folder import DataFolder
-from rankfold_cli.embedded.ports import HOST, answers, free_port, is_free
+from rankfold_cli.embedded.ports import HOST, answers, fetch, free_port, is_free
 from rankfold_cli.embedded.postgres import Postgres
 from rankfold_cli.embedded.process import Process, stop
 from rankfold_cli.embedded.supervisor import Supervisor
@@ -22,7 +23,7 @@ from rankfold_cli.output import say
 
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _DEATHS_AT_START = 3  # of one process, after which the instance is given up
-_SLOW_START_SECONDS = 30
+_SLOW_START_SECONDS = 20
 
 
 class Stopped(BaseException):
@@ -61,11 +62,14 @@ class Stack:
                 if ward.deaths >= _DEATHS_AT_START:
                     raise Unavailable(f"{ward.process.name} does not start. {ward.process.last_words()}")
             if time.monotonic() > slow:
-                late = [name for name in SERVICES if not answers(self._ports[name], "/readyz")]
-                _report(
-                    f"still waiting for {', '.join(late) or 'the site'}; the logs are in {self.folder.log('').parent}"
-                )
+                _report("\n  ".join([f"not ready yet; see {self.folder.logs}", *self._delays()]))
                 slow += _SLOW_START_SECONDS
+
+    def _delays(self) -> Iterator[str]:
+        for name in SERVICES:
+            status, body = fetch(self._ports[name], "/readyz")
+            if status != 200:
+                yield f"{name}: {json.loads(body)['cause'] if status == 503 else 'does not answer'}"
 
     def supervise(self) -> None:
         while True:
@@ -77,7 +81,8 @@ class Stack:
 
         def run() -> None:
             try:
-                outcome.set_result(work())
+                work()
+                outcome.set_result(None)
             except Exception as error:
                 outcome.set_exception(error)
 
