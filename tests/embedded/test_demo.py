@@ -10,6 +10,7 @@ from rankfold.problems import Refused
 from rankfold_cli.commands import demo
 from rankfold_cli.embedded.ports import HOST
 from rankfold_cli.samples import SampleCommunity
+from rankfold_cli.samples.showing import load
 from tests.instances import RANKFOLD, environment
 
 
@@ -38,4 +39,4 @@ def test_invented_results_stay_out_of_a_real_community_with_a_samples_name(insta
         Client(instance.ingest_url, instance.operator_token) as client,
         pytest.raises(Refused, match="of its own"),
     ):
-        demo._load(client, [sample])
+        load(client, [sample])

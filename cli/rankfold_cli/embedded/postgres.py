@@ -105,8 +105,9 @@ class Postgres(Process):
         draft_password.chmod(0o644)  # the folder is closed to all but its owner
         options = ["--auth=scram-sha-256", "--encoding=UTF8", "--locale=C", f"--username={SUPERUSER}"]
         places = [f"--pgdata={self._way / draft.name}", f"--pwfile={self._way / draft_password.name}"]
+        # Syncing a thousand files can take longer than all the rest, and they hold nothing yet.
         done = subprocess.run(
-            [self._programs / "initdb", *options, *places],
+            [self._programs / "initdb", "--no-sync", *options, *places],
             env=self.env,
             capture_output=True,
             text=True,

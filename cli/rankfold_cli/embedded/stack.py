@@ -3,11 +3,10 @@
 import json
 import os
 import signal
+import subprocess
 import sys
-import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
@@ -32,14 +31,14 @@ class Stopped(BaseException):
 
 class Stack:
     def __init__(self, settings: Settings, folder: DataFolder, port: int, lock: int) -> None:
-        self._settings, self.folder, self._lock = settings, folder, lock
+        self._settings, self._folder, self._lock = settings, folder, lock
         self._stopping = False
         self._secrets = folder.secrets([*nats.USERS, "postgres", "operator_token"])
         self._ports = self._choose_ports(port)
         self.site_url = self._public_url("site_url", "publisher")
         self.ingest_url = self._public_url("ingest_url", "ingest")
         given_token = settings.operator_token
-        self.operator_token = (
+        self._operator_token = (
             given_token.get_secret_value() if given_token else self._secrets["operator_token"]
         )
         self._servers: list[Process] = []
@@ -62,7 +61,7 @@ class Stack:
                 if ward.deaths >= _DEATHS_AT_START:
                     raise Unavailable(f"{ward.process.name} does not start. {ward.process.last_words()}")
             if time.monotonic() > slow:
-                _report("\n  ".join([f"not ready yet; see {self.folder.logs}", *self._delays()]))
+                _report("\n  ".join([f"not ready yet; see {self._folder.logs}", *self._delays()]))
                 slow += _SLOW_START_SECONDS
 
     def _delays(self) -> Iterator[str]:
@@ -75,27 +74,21 @@ class Stack:
         while True:
             self._tend()
 
-    def supervise_during(self, work: Callable[[], None]) -> None:
-        """A signal to stop does not wait for the work."""
-        outcome: Future[None] = Future()
-
-        def run() -> None:
+    def supervise_during(self, command: Sequence[str]) -> int:
+        """Gives the command's exit status. A signal to stop does not wait for it."""
+        with subprocess.Popen(command, start_new_session=True) as child:
             try:
-                work()
-                outcome.set_result(None)
-            except Exception as error:
-                outcome.set_exception(error)
-
-        threading.Thread(target=run, daemon=True).start()
-        while not outcome.done():
-            self._tend()
-        outcome.result()
+                while child.poll() is None:
+                    self._tend()
+            finally:
+                child.terminate()
+        return child.returncode
 
     def ask_to_stop(self, *_: object) -> None:
         self._stopping = True
 
     def stop(self) -> None:
-        self.folder.instance_file.unlink(missing_ok=True)
+        self._folder.instance_file.unlink(missing_ok=True)
         stop(*self._services)
         stop(*self._servers, patience=20)
 
@@ -118,26 +111,26 @@ class Stack:
                     f"port {wanted} is taken, and is needed for {purpose}. "
                     "Stop the program that is using it, or choose another with --port"
                 )
-        earlier = self.folder.read("ports.json")
+        earlier = self._folder.read("ports.json")
         free_port(port, run=2)
         inner = {
             name: free_port(None if earlier.get(name) in (port, port + 1) else earlier.get(name))
             for name in ("nats", "postgres", "identity", "rating", "ranking")
         }
         if inner != earlier:
-            self.folder.write("ports.json", inner)
+            self._folder.write("ports.json", inner)
         return {"publisher": port, "ingest": port + 1, **inner}
 
     def _public_url(self, setting: str, service: ServiceName) -> str:
         """Behind a proxy, the world knows the instance by a configured address."""
         if setting in self._settings.model_fields_set:
             return str(getattr(self._settings, setting))
-        return self.local_url(service)
+        return self._local_url(service)
 
     def _nats(self) -> str:
         if self._settings.nats_url:
             return self._settings.nats_url.get_secret_value()
-        folder, port = self.folder, self._ports["nats"]
+        folder, port = self._folder, self._ports["nats"]
         passwords = nats.password_variables(self._secrets)
         self._servers.append(
             nats.Nats(folder.path / "nats", port, passwords, folder.log("nats"), [self._lock])
@@ -147,7 +140,7 @@ class Stack:
     def _postgres(self) -> str:
         if self._settings.postgres_dsn:
             return self._settings.postgres_dsn.get_secret_value()
-        folder, port, password = self.folder, self._ports["postgres"], self._secrets["postgres"]
+        folder, port, password = self._folder, self._ports["postgres"], self._secrets["postgres"]
         server = Postgres(folder.path / "postgres", port, password, folder.log("postgres"), [self._lock])
         self._servers.append(server)
         return server.dsn
@@ -161,7 +154,8 @@ class Stack:
     def _service(self, name: ServiceName) -> Process:
         withheld = ("RANKFOLD_TOKEN", "RANKFOLD_OPERATOR_TOKEN")
         env = {key: value for key, value in os.environ.items() if key not in withheld} | {
-            "RANKFOLD_DATA": str(self.folder.path),
+            "MALLOC_ARENA_MAX": "2",  # or each thread keeps freed memory of its own
+            "RANKFOLD_DATA": str(self._folder.path),
             "RANKFOLD_NATS_URL": self._nats_url_of(name),
             "RANKFOLD_POSTGRES_DSN": self._dsn,
             "RANKFOLD_HOST": HOST,
@@ -170,27 +164,27 @@ class Stack:
             "RANKFOLD_INGEST_URL": self.ingest_url,
         }
         if name == "ingest":
-            env["RANKFOLD_OPERATOR_TOKEN"] = self.operator_token
+            env["RANKFOLD_OPERATOR_TOKEN"] = self._operator_token
         # -P keeps the user's own files in the working folder from being imported.
         command = [sys.executable, "-P", "-m", f"rankfold_{name}"]
-        return Process(name, command, env, self.folder.log(name), pass_fds=[self._lock])
+        return Process(name, command, env, self._folder.log(name), pass_fds=[self._lock])
 
-    def local_url(self, service: ServiceName) -> str:
+    def _local_url(self, service: ServiceName) -> str:
         return f"http://{HOST}:{self._ports[service]}"
 
     def _describe(self) -> None:
-        local = {name: self.local_url(name) for name in SERVICES}
+        local = {name: self._local_url(name) for name in SERVICES}
         pids = {ward.process.name: ward.process.pid for ward in self._supervisor.wards}
         description = {
             "site_url": local["publisher"],
             "ingest_url": local["ingest"],
-            "operator_token": self.operator_token,
+            "operator_token": self._operator_token,
             "nats_url": {user: self._nats_url_of(user) for user in nats.USERS},
             "postgres_dsn": self._dsn,
             "services": local,
             "pids": {"supervisor": os.getpid(), **pids},
         }
-        self.folder.write(self.folder.instance_file.name, description)
+        self._folder.write(self._folder.instance_file.name, description)
 
 
 def _report(text: str) -> None:
