@@ -1,14 +1,18 @@
 """A list's figures, without names, and the list as people and programs read it."""
 
 import datetime as dt
-from collections.abc import Iterable, Mapping
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from rankfold.names import name_key
 from rankfold.players import Player
 from rankfold.ranks import grade
+from rankfold.rows import Rows
 
 TIE_DECIMALS = 9
+_NEAR = 2 * 10.0**-TIE_DECIMALS
 
 
 class Standing(NamedTuple):
@@ -24,19 +28,36 @@ class Standing(NamedTuple):
     country: str | None = None
 
 
+def ranking(
+    ids: Sequence[int], ratings: Sequence[float], players: Mapping[int, Player] | None = None
+) -> tuple[list[int], list[int]]:
+    """The indexes of the rows, best first; and the rank of each row.
+
+    Equal ratings share a rank and, given the players, stand in the order of their names.
+    """
+    order = sorted(range(len(ratings)), key=ratings.__getitem__, reverse=True)
+    rank_of, tied = [0] * len(order), Counter[int]()
+    rank, previous = 0, math.inf
+    for place, index in enumerate(order, start=1):
+        rating = ratings[index]
+        # Rounding is slow, and can only make equals of ratings that are this close.
+        if previous - rating < _NEAR and round(previous, TIE_DECIMALS) == round(rating, TIE_DECIMALS):
+            tied[rank] += 1
+        else:
+            rank = place
+        rank_of[index], previous = rank, rating
+    if players is not None:
+        for rank, others in tied.items():
+            equals = slice(rank - 1, rank + others)
+            order[equals] = sorted(order[equals], key=lambda at: (name_key(players[ids[at]].name), ids[at]))
+    return order, rank_of
+
+
 def ranked(standings: Iterable[Standing], players: Mapping[int, Player]) -> list[tuple[int, Standing]]:
-    """Best first, each with its rank. Equal ratings share a rank, and stand in the order of their names."""
-    keyed = sorted(
-        (-round(row.rating, TIE_DECIMALS), name_key(players[row.player].name), row.player, row)
-        for row in standings
-    )
-    result = []
-    rank, previous = 0, None
-    for place, (rating, _, _, row) in enumerate(keyed, start=1):
-        if rating != previous:
-            rank, previous = place, rating
-        result.append((rank, row))
-    return result
+    """Best first, each with its rank."""
+    rows = list(standings)
+    order, rank_of = ranking([row.player for row in rows], [row.rating for row in rows], players)
+    return [(rank_of[index], rows[index]) for index in order]
 
 
 def list_entry(rank: int, row: Standing, player: Player, *, graded: bool) -> dict[str, Any]:
@@ -65,7 +86,6 @@ def list_entry(rank: int, row: Standing, player: Player, *, graded: bool) -> dic
 
 def ranks(standings: Iterable[Standing]) -> dict[int, tuple[int, float]]:
     """Each player's rank and rating, where the order among equals does not matter."""
-    ratings = {row.player: row.rating for row in standings}
-    best_first = sorted((round(rating, TIE_DECIMALS) for rating in ratings.values()), reverse=True)
-    first_place = {rating: place for place, rating in reversed(list(enumerate(best_first, start=1)))}
-    return {player: (first_place[round(rating, TIE_DECIMALS)], rating) for player, rating in ratings.items()}
+    rows = standings if isinstance(standings, Rows) else Rows.of(Standing, standings)
+    ids, ratings = rows.column("player"), rows.column("rating")
+    return dict(zip(ids, zip(ranking(ids, ratings)[1], ratings, strict=True), strict=True))

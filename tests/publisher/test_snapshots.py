@@ -1,5 +1,6 @@
 import datetime as dt
 import hashlib
+import json
 import struct
 from random import Random
 
@@ -8,24 +9,31 @@ from hypothesis import strategies as st
 
 from rankfold import facts
 from rankfold.facts import decode_fact, encode_fact
+from rankfold.players import Player
 from rankfold.questions import Standings
 from rankfold.rows import Rows
 from rankfold.rulebooks import load_rulebook
 from rankfold.snapshots import apply, content_hash, delta
-from rankfold.standings import Standing
+from rankfold.standings import Standing, ranked, ranks
 from rankfold_publisher.archive import Archive
+from rankfold_publisher.downloads import JsonWriter
+from rankfold_publisher.editions import Edition
 from rankfold_publisher.schedule import needed_position, occasion, snapshot_fact, waits_for_identity
 
 DAY = dt.date(2026, 2, 5)
 NEXT_DAY = DAY + dt.timedelta(1)
+PLAYERS = {number: Player(id=number, name=name) for number, name in enumerate("hcafbged", start=1)}
 A_CHANGE = facts.RatingAdjusted(list="go", player=1, date=DAY, rating=1)
 
-figures = st.sampled_from([0.0, -0.0, 1, 1.0, 2100.5, 1e-7, 1e22])
+figures = st.sampled_from([0.0, -0.0, 1, 1.0, 2100.5, 1 + 1e-10, 1 + 7e-10, 1e-7, 1e22])
 standing = st.builds(
     Standing,
     player=st.integers(1, 8),
     rating=figures,
     games=st.none() | st.integers(0, 2),
+    events=st.just(0),
+    last_code=st.none(),
+    country=st.none(),
     last_played=st.sampled_from([None, DAY]),
     deviation=st.none() | figures,
     points=st.none() | st.dictionaries(st.sampled_from("ab"), figures),
@@ -68,6 +76,26 @@ def test_differences_lead_from_one_list_to_the_next(first, second, third):
     rebuilt = apply(first, [delta(first, second), delta(second, third)])
     assert list(rebuilt) == sorted(third)
     assert content_hash(rebuilt) == content_hash(third)
+
+
+@given(lists)
+def test_a_rank_is_one_more_than_the_number_of_better_ratings(rows):
+    better = {row.player: sum(round(one.rating, 9) > round(row.rating, 9) for one in rows) for row in rows}
+    in_order = sorted(better, key=lambda player: (better[player], PLAYERS[player].name))
+    assert [(rank, row.player) for rank, row in ranked(rows, PLAYERS)] == [
+        (better[p] + 1, p) for p in in_order
+    ]
+    assert ranks(rows) == {row.player: (better[row.player] + 1, row.rating) for row in rows}
+
+
+@given(st.lists(st.tuples(lists, st.integers(1, 8)), max_size=4))
+def test_json_that_reuses_the_last_lists_text_is_that_of_a_fresh_start(steps):
+    writer, players = JsonWriter(), PLAYERS
+    heading = {"community": "c", "name": "go", "as_of": DAY, "position": 1, "rulebook": load_rulebook("egf")}
+    for rows, hidden in steps:
+        players = players | {hidden: Player(id=hidden, name="Anonymous player", anonymous=True)}
+        edition = Edition(**heading, rows=rows, players=players)
+        assert json.loads(writer.write(edition))["players"] == [entry for entry, _ in edition.entries()]
 
 
 def test_a_year_of_snapshots_is_small_and_each_can_be_rebuilt():

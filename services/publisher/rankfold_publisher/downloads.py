@@ -4,44 +4,65 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
-from itertools import starmap
 from typing import Any
 
 import orjson
 from anyascii import anyascii
 
 from rankfold.problems import NotFound
+from rankfold.snapshots import delta
 from rankfold.standings import Standing
 from rankfold.web.pages import MONTHS
 from rankfold_publisher.countries import two_letters
 from rankfold_publisher.editions import Edition
 
-_CHUNK = 2000
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _NAME_WIDTH = 37
 _LOWEST_RATING, _HIGHEST_FIGURE = -900, 9999
 
 
+class JsonWriter:
+    """A tournament changes few rows of a long list, so the text of the others is kept from last time."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Edition, dict[int, bytes]] | None = None
+
+    def write(self, edition: Edition) -> bytes:
+        texts, ids, rank_of = self._texts(edition), edition.ids, edition.rank_of
+        players = b",".join([b'{"rank":%d,%b' % (rank_of[at], texts[ids[at]]) for at in edition.order])
+        self._last = edition, texts
+        return b'%b,"players":[%b]}' % (orjson.dumps(edition.heading)[:-1], players)
+
+    def _texts(self, edition: Edition) -> dict[int, bytes]:
+        """Each player's entry, from after its rank."""
+        last, texts = self._last or (None, {})
+        if last is None or last.rulebook.graded != edition.rulebook.graded:
+            return {entry["id"]: _after_rank(entry) for entry, _ in edition.entries()}
+        stale = set(delta(last.rows, edition.rows).rows.column("player"))
+        stale.update(known for known in edition.ids if edition.players[known] is not last.players.get(known))
+        return texts | {player: _after_rank(edition.entry(edition.index_of[player])) for player in stale}
+
+
+def _after_rank(entry: dict[str, Any]) -> bytes:
+    del entry["rank"]
+    return orjson.dumps(entry)[1:]
+
+
 def as_json(edition: Edition) -> bytes:
-    # In chunks, so that a long list neither holds the interpreter's lock nor exists as objects all at once.
-    chunks = (
-        orjson.dumps(list(starmap(edition.entry, edition.ranked[start : start + _CHUNK])))[1:-1]
-        for start in range(0, len(edition.ranked), _CHUNK)
-    )
-    return orjson.dumps(edition.heading)[:-1] + b',"players":[' + b",".join(chunks) + b"]}"
+    return JsonWriter().write(edition)
 
 
 def as_csv(edition: Edition) -> bytes:
     """With a byte order mark, without which Excel reads UTF-8 as a Windows code page."""
-    rows = [row for _, row in edition.ranked]
+    filled = edition.rows.columns
     columns = ["rank", "id", "name", "pin", "rating", *(["grade"] if edition.rulebook.graded else [])]
     columns += ["club", "country", "events", "last_played"]
-    columns += [key for key in ("games", "deviation") if any(getattr(row, key) is not None for row in rows)]
-    sources = list(dict.fromkeys(key for row in rows for key in row.points or ()))
+    columns += [key for key in ("games", "deviation") if key in filled]
+    sources = list(dict.fromkeys(key for points in filled.get("points", ()) for key in points or ()))
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow([*columns, *(f"points_{source}" for source in sources)])
-    for entry in starmap(edition.entry, edition.ranked):
+    for entry, _ in edition.entries():
         cells = [*map(entry.get, columns), *(entry["points"].get(source, 0.0) for source in sources)]
         writer.writerow(map(_inert, cells))
     return text.getvalue().encode("utf-8-sig")
@@ -67,8 +88,8 @@ def as_egf_text(edition: Edition) -> bytes:
 def _egf_lines(edition: Edition) -> Iterator[str]:
     day = edition.as_of
     yield f"({day.day:02} {MONTHS[day.month - 1]} {day.year})  {edition.community}/{edition.name}"
-    for rank, row in edition.ranked:
-        yield _egf_line(edition.entry(rank, row), row)
+    for entry, row in edition.entries():
+        yield _egf_line(entry, row)
 
 
 def _egf_line(entry: dict[str, Any], row: Standing) -> str:

@@ -1,20 +1,22 @@
-"""A list as it is served: a snapshot's figures, joined with the names that players have today."""
+"""A list as it is served: a snapshot's figures, joined with the names that players have today.
+
+A long list changes with every tournament and is read a page at a time. So its rows stay in their columns,
+and are known here by their index.
+"""
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 from rankfold.names import name_key, name_words
 from rankfold.players import Player
+from rankfold.rows import Rows
 from rankfold.rulebooks import Rulebook
-from rankfold.standings import Standing, list_entry, ranked
+from rankfold.standings import Standing, list_entry, ranking
 from rankfold_publisher.archive import Snapshot
 from rankfold_publisher.countries import two_letters
-
-Place = tuple[int, Standing]
-"""A rank and its row."""
 
 
 class Edition:
@@ -26,13 +28,15 @@ class Edition:
         as_of: dt.date,
         position: int,
         rulebook: Rulebook,
-        rows: Iterable[Standing],
+        rows: Rows[Standing],
         players: Mapping[int, Player],
         snapshot: Snapshot | None = None,
     ) -> None:
         self.community, self.name, self.as_of, self.position = community, name, as_of, position
         self.rulebook, self.snapshot, self.players = rulebook, snapshot, players
-        self.ranked = ranked(rows, players)
+        self.rows = rows
+        self.ids: list[int] = rows.column("player")
+        self.order, self.rank_of = ranking(self.ids, rows.column("rating"), players)
 
     @property
     def heading(self) -> dict[str, Any]:
@@ -44,47 +48,60 @@ class Edition:
             "position": self.position,
         }
         if self.snapshot:
-            heading["snapshot"] = self.snapshot.id
-            heading |= self.snapshot.model_dump(
-                mode="json", include={"published_at", "rules_hash", "content_hash"}
-            )
+            shown = {"published_at", "rules_hash", "content_hash"}
+            heading |= {"snapshot": self.snapshot.id} | self.snapshot.model_dump(mode="json", include=shown)
         return heading
 
-    def entry(self, rank: int, row: Standing) -> dict[str, Any]:
-        return list_entry(rank, row, self.players[row.player], graded=self.rulebook.graded)
+    def player(self, index: int) -> Player:
+        return self.players[self.ids[index]]
+
+    def entry(self, index: int) -> dict[str, Any]:
+        return list_entry(
+            self.rank_of[index], self.rows[index], self.player(index), graded=self.rulebook.graded
+        )
+
+    def entries(self) -> Iterator[tuple[dict[str, Any], Standing]]:
+        """All of them, best first, each with its row."""
+        rows, graded = list(self.rows), self.rulebook.graded
+        for index in self.order:
+            yield list_entry(self.rank_of[index], rows[index], self.player(index), graded=graded), rows[index]
 
     @cached_property
-    def places(self) -> dict[int, Place]:
-        return {place[1].player: place for place in self.ranked}
+    def index_of(self) -> dict[int, int]:
+        """By player id."""
+        return dict(zip(self.ids, range(len(self.ids)), strict=True))
 
     @cached_property
-    def clubs(self) -> dict[str, list[Place]]:
+    def clubs(self) -> dict[str, list[int]]:
         """By the club's name, folded."""
-        return self._grouped(lambda row: name_key(row.club or ""))
+        return self._grouped("club", name_key)
 
     @cached_property
-    def countries(self) -> dict[str, list[Place]]:
-        return self._grouped(lambda row: two_letters(row.country))
+    def countries(self) -> dict[str, list[int]]:
+        return self._grouped("country", two_letters)
 
-    def _grouped(self, key_of: Callable[[Standing], str | None]) -> dict[str, list[Place]]:
-        groups = defaultdict(list)
-        for place in self.ranked:
-            if (key := key_of(place[1])) and not self.players[place[1].player].anonymous:
-                groups[key].append(place)
+    def _grouped(self, column: str, key_of: Callable[[str], str | None]) -> dict[str, list[int]]:
+        cells, groups = self.rows.column(column), defaultdict(list)
+        keys = {text: key_of(text) for text in set(cells) if text}
+        for index in self.order if keys else ():
+            if (key := keys.get(cells[index])) and not self.player(index).anonymous:
+                groups[key].append(index)
         return dict(sorted(groups.items()))
 
-    def search(self, text: str) -> list[Place]:
+    def search(self, text: str) -> list[int]:
         """Those in whose name, alias, handle or PIN every word occurs, by the name rule and in any order."""
-        words = sorted(set(name_words(text)), key=len, reverse=True)
-        found = self._spellings if words else []
+        words, spelt = sorted(set(name_words(text)), key=len, reverse=True), self._spellings
+        found = list(range(len(spelt))) if words else []
         for word in words:
-            found = [known for known in found if word in known[0]]
-        return [place for _, place in found]
+            found = [place for place in found if word in spelt[place]]
+        return [self.order[place] for place in found]
 
     @cached_property
-    def _spellings(self) -> list[tuple[str, Place]]:
-        players = ((self.players[place[1].player], place) for place in self.ranked)
-        return [(" ".join(spellings(player)), place) for player, place in players if not player.anonymous]
+    def _spellings(self) -> list[str]:
+        """Best first."""
+        return [
+            "" if player.anonymous else " ".join(spellings(player)) for player in map(self.player, self.order)
+        ]
 
 
 def spellings(player: Player) -> list[str]:

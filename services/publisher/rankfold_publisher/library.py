@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime as dt
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -10,12 +11,12 @@ from rankfold.problems import NotFound, Refused, Unavailable
 from rankfold.rows import Rows
 from rankfold.runtime.service import Service
 from rankfold.snapshots import apply, content_hash
-from rankfold.standings import Standing
+from rankfold.standings import Standing, ranks
 from rankfold_publisher.archive import Archive, Snapshot
 from rankfold_publisher.cache import Cache
 from rankfold_publisher.catalogue import Catalogue
 from rankfold_publisher.documents import Document
-from rankfold_publisher.downloads import FORMATS
+from rankfold_publisher.downloads import FORMATS, JsonWriter
 from rankfold_publisher.editions import Edition
 
 # In rows. What belongs to latest lists is kept apart, so that a crawl of the archive cannot push it out.
@@ -29,6 +30,7 @@ class Library:
     def __init__(self, service: Service[Archive]) -> None:
         self._service, self._started = service, False
         self._latest, self._older = Cache(LATEST_ROOM), Cache(OLDER_ROOM)
+        self._writers: dict[tuple[str, str], JsonWriter] = defaultdict(JsonWriter)
         # Each such date costs its owner a whole fold. One at a time leaves it room for publishing.
         self._other_dates = asyncio.Lock()
 
@@ -65,10 +67,11 @@ class Library:
         return await self._older.get((community, snapshot.logged, what), version, make, weight)
 
     async def rows(self, archive: Archive, snapshot: Snapshot) -> Rows[Standing]:
-        if archive.latest[snapshot.list] == snapshot.logged:
-            return archive.latest_rows[snapshot.list]
+        """The latest are kept as well, since the next list will be compared with them."""
 
-        async def rebuild() -> Rows[Standing]:
+        async def find() -> Rows[Standing]:
+            if archive.latest[snapshot.list] == snapshot.logged:
+                return archive.latest_rows[snapshot.list]
             chain = [await self._service.log.fact(link.logged) for link in archive.chain(snapshot)]
             published = [fact for fact in chain if isinstance(fact, facts.SnapshotPublished)]
             rows = await asyncio.to_thread(apply, Rows(Standing), published)
@@ -76,7 +79,13 @@ class Library:
                 raise Unavailable(f"snapshot {snapshot.id} does not match its hash; run `rankfold verify`")
             return rows
 
-        return await self._older.get(snapshot.logged, None, rebuild, snapshot.players + _SLOT_ROWS)
+        return await self._older.get(snapshot.logged, None, find, snapshot.players + _SLOT_ROWS)
+
+    async def ranks(self, archive: Archive, snapshot: Snapshot) -> dict[int, tuple[int, float]]:
+        async def rank() -> dict[int, tuple[int, float]]:
+            return await asyncio.to_thread(ranks, await self.rows(archive, snapshot))
+
+        return await self._older.get((snapshot.logged, "ranks"), None, rank, snapshot.players + _SLOT_ROWS)
 
     async def edition(self, community: str, archive: Archive, snapshot: Snapshot) -> Edition:
         def join(rows: Rows[Standing]) -> Edition:
@@ -103,9 +112,10 @@ class Library:
             raise NotFound(f"the file's name must end in one of: {', '.join(FORMATS)}")
 
         async def make() -> Document:
-            return await asyncio.to_thread(
-                _document, await self.edition(community, archive, snapshot), suffix
-            )
+            edition = await self.edition(community, archive, snapshot)
+            latest_json = suffix == "json" and archive.latest[name] == snapshot.logged
+            write = self._writers[community, name].write if latest_json else None
+            return await asyncio.to_thread(_document, edition, suffix, write)
 
         return await self.kept(community, archive, snapshot, suffix, make)
 
@@ -150,7 +160,9 @@ def _weight(archive: Archive) -> int:
     return len(archive.players) + _SLOT_ROWS
 
 
-def _document(edition: Edition, suffix: str) -> Document:
-    write, media_type = FORMATS[suffix]
+def _document(edition: Edition, suffix: str, write: Callable[[Edition], bytes] | None = None) -> Document:
+    usual, media_type = FORMATS[suffix]
     filename = f"{edition.community}-{edition.name}-{edition.as_of}.{suffix}"
-    return Document(write(edition), media_type, {"Content-Disposition": f'inline; filename="{filename}"'})
+    return Document(
+        (write or usual)(edition), media_type, {"Content-Disposition": f'inline; filename="{filename}"'}
+    )

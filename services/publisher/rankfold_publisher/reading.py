@@ -11,6 +11,7 @@ from rankfold.moves import moves
 from rankfold.problems import Refused, Unavailable
 from rankfold.record import Record
 from rankfold.runtime.service import Service
+from rankfold.standings import ranks
 from rankfold_publisher.archive import Archive, Snapshot
 from rankfold_publisher.library import Library
 from rankfold_publisher.press import Press
@@ -44,7 +45,7 @@ class Readings:
             summary = communities.ListSummary(name, rulebook.title or rulebook.name, None, 0, [])
             if name in archive.latest:
                 scene = await self.scene(community, name)
-                leaders = [scene.edition.entry(*place) for place in scene.edition.ranked[:LEADERS]]
+                leaders = list(map(scene.edition.entry, scene.edition.order[:LEADERS]))
                 summary.published, summary.players = scene.published, scene.snapshot.players
                 summary.leaders = cast(list[listing.Entry], leaders)
             lists.append(summary)
@@ -70,11 +71,14 @@ class Readings:
 
         async def compare() -> listing.Movement:
             if isinstance(earlier, Snapshot):
-                since, rows = listing.Earlier(earlier.as_of, earlier.id), await library.rows(archive, earlier)
+                since, before = (
+                    listing.Earlier(earlier.as_of, earlier.id),
+                    await library.ranks(archive, earlier),
+                )
             else:
-                since = listing.Earlier(earlier, None)
-                rows = (await library.standings_on(community, archive, scene.snapshot.list, earlier)).rows
-            return await asyncio.to_thread(listing.Movement, scene.edition, since, rows)
+                then = await library.standings_on(community, archive, scene.snapshot.list, earlier)
+                since, before = listing.Earlier(earlier, None), await asyncio.to_thread(ranks, then.rows)
+            return await asyncio.to_thread(listing.Movement, scene.edition, since, before)
 
         what = ("since", earlier.logged) if isinstance(earlier, Snapshot) else (earlier, archive.changed)
         return await library.kept(community, archive, scene.snapshot, what, compare, lasting=False)

@@ -10,16 +10,19 @@ from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from rankfold.names import name_key
-from rankfold.standings import TIE_DECIMALS, Standing, ranks
+from rankfold.standings import TIE_DECIMALS
 from rankfold_publisher.archive import Snapshot
 from rankfold_publisher.countries import two_letters
-from rankfold_publisher.editions import Edition, Place
+from rankfold_publisher.editions import Edition
 from rankfold_publisher.views.scene import EventSummary, Paging, Published, Scene, page_of
 
 PERIODS = {"month": 30, "quarter": 91, "year": 365}
 MOST_IMPROVED = 5
 LATELY = 5
 _DAYS_A_MONTH = 365.25 / 12
+
+Ranks = dict[int, tuple[int, float]]
+"""Each player's rank and rating."""
 
 
 class Entry(TypedDict):
@@ -105,15 +108,11 @@ class ListPage:
 
 
 class Movement:
-    def __init__(self, edition: Edition, earlier: Earlier, rows: Iterable[Standing]) -> None:
-        self.earlier, self.before = earlier, ranks(rows)
-        gains = (
-            (round(place[1].rating - self.before[place[1].player][1], TIE_DECIMALS), place)
-            for place in edition.ranked
-            if place[1].player in self.before
-        )
-        gained = sorted((gain for gain in gains if gain[0] > 0), key=lambda gain: -gain[0])
-        self.improved = [place for _, place in gained]
+    def __init__(self, edition: Edition, earlier: Earlier, before: Ranks) -> None:
+        self.earlier, self.before = earlier, before
+        rows = enumerate(zip(map(before.get, edition.ids), edition.rows.column("rating"), strict=True))
+        losses = [(then[1] - rating, index) for index, (then, rating) in rows if then and rating > then[1]]
+        self.improved = [index for loss, index in sorted(losses) if round(loss, TIE_DECIMALS)]
 
 
 def earlier_list(scene: Scene, since: str) -> Snapshot | dt.date:
@@ -135,21 +134,20 @@ def earlier_list(scene: Scene, since: str) -> Snapshot | dt.date:
 
 
 def list_page(scene: Scene, query: ListQuery, movement: Movement | None, unavailable: str | None) -> ListPage:
-    movement = movement if movement and movement.before else None
+    edition, before = scene.edition, movement.before if movement else {}
 
-    def entry(place: Place) -> MovedEntry:
-        rank, rating = movement.before.get(place[1].player, (None, None)) if movement else (None, None)
-        return cast(MovedEntry, scene.edition.entry(*place) | {"rank_before": rank, "rating_before": rating})
+    def entry(index: int) -> MovedEntry:
+        rank, rating = before.get(edition.ids[index], (None, None))
+        return cast(MovedEntry, edition.entry(index) | {"rank_before": rank, "rating_before": rating})
 
-    chosen = _chosen(scene.edition, query)
+    chosen = _chosen(edition, query)
     shown, paging = page_of(chosen, query.page, query.size)
-    improved: Iterable[Place] = movement.improved if movement else ()
+    improved: Iterable[int] = movement.improved if movement else ()
     if query.filters:
-        players = {row.player for _, row in chosen}
-        improved = (place for place in improved if place[1].player in players)
+        improved = filter(set(chosen).__contains__, improved)
     return ListPage(
         published=scene.published,
-        since=movement.earlier if movement else None,
+        since=movement.earlier if movement and before else None,
         unavailable=unavailable,
         paging=paging,
         players=list(map(entry, shown)),
@@ -158,7 +156,7 @@ def list_page(scene: Scene, query: ListQuery, movement: Movement | None, unavail
     )
 
 
-def _chosen(edition: Edition, query: ListQuery) -> Sequence[Place]:
+def _chosen(edition: Edition, query: ListQuery) -> list[int]:
     groups = []
     if query.q.strip():
         groups.append(edition.search(query.q))
@@ -166,11 +164,11 @@ def _chosen(edition: Edition, query: ListQuery) -> Sequence[Place]:
         groups.append(edition.clubs.get(query.club_key, []))
     if query.country:
         groups.append(edition.countries.get(query.country_code, []))
-    chosen, *others = sorted(groups, key=len) or [edition.ranked]
+    chosen, *others = sorted(groups, key=len) or [edition.order]
     for group in others:
-        players = {row.player for _, row in group}
-        chosen = [place for place in chosen if place[1].player in players]
+        chosen = list(filter(set(group).__contains__, chosen))
     if query.active:
         first_day = edition.as_of - dt.timedelta(round(query.active * _DAYS_A_MONTH))
-        chosen = [place for place in chosen if (day := place[1].last_played) and day >= first_day]
+        last_played = edition.rows.column("last_played")
+        chosen = [index for index in chosen if (day := last_played[index]) and day >= first_day]
     return chosen

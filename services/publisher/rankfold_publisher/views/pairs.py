@@ -9,7 +9,7 @@ from rankfold.names import name_key
 from rankfold.problems import NotFound
 from rankfold.ranks import grade, parse_rank
 from rankfold.results import CountedEvent
-from rankfold_publisher.editions import Place, spellings
+from rankfold_publisher.editions import spellings
 from rankfold_publisher.views.scene import Published, Scene
 
 _MOST_CANDIDATES = 12
@@ -157,14 +157,14 @@ def _player(scene: Scene, text: str) -> Choice:
         person = scene.person(int(numbered[1]))
         if person.id is None:
             return Choice(text)
-        place = edition.places.get(person.id)
-        return Choice(text, _side(scene, place) if place else Side(person.id, person.name))
+        index = edition.index_of.get(person.id)
+        return Choice(text, Side(person.id, person.name) if index is None else _side(scene, index))
     fitting, key = edition.search(text), name_key(text)
-    exact = [place for place in fitting if key in spellings(edition.players[place[1].player])]
-    sides = [_side(scene, place) for place in (exact or fitting)[:_MOST_CANDIDATES]]
+    exact = [index for index in fitting if key in spellings(edition.player(index))]
+    sides = [_side(scene, index) for index in (exact or fitting)[:_MOST_CANDIDATES]]
     return Choice(text, sides[0]) if len(sides) == 1 else Choice(text, None, sides)
 
 
-def _side(scene: Scene, place: Place) -> Side:
-    entry = scene.edition.entry(*place)
+def _side(scene: Scene, index: int) -> Side:
+    entry = scene.edition.entry(index)
     return Side(entry["id"], entry["name"], entry["rating"], entry["rank"], entry.get("grade"), entry["club"])

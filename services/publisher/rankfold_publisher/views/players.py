@@ -74,8 +74,8 @@ class PlayerPage:
 def player_page(
     scene: Scene, player: Player, explanation: RatingHistory | Breakdown | None, unavailable: str | None
 ) -> PlayerPage:
-    place = scene.edition.places.get(player.id)
-    listed = cast(Entry, scene.edition.entry(*place)) if place else None
+    index = scene.edition.index_of.get(player.id)
+    listed = None if index is None else cast(Entry, scene.edition.entry(index))
     club, country = (listed["club"], listed["country"]) if listed else (player.club, player.country)
     page = PlayerPage(scene.published, player.id, player.name, player.pin, club, country, listed, unavailable)
     if explanation is None:

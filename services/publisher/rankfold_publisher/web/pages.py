@@ -119,7 +119,7 @@ def event(request: Request, view: views.Event, page: views.Page = 1) -> Response
 
 def _names(scene: Scene) -> list[str]:
     edition = scene.edition
-    players = [edition.players[row.player] for _, row in edition.ranked[: SUGGESTED_NAMES + 1]]
+    players = list(map(edition.player, edition.order[: SUGGESTED_NAMES + 1]))
     return sorted({p.name for p in players if not p.anonymous}) if len(players) <= SUGGESTED_NAMES else []
 
 
