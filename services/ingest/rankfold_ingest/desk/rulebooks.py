@@ -21,6 +21,6 @@ def differences(old: Rulebook, new: Rulebook) -> list[tuple[str, str | None, str
     before, after = dict(_flat(old.values())), dict(_flat(new.values()))
     return [
         (name, before.get(name), after.get(name))
-        for name in before | after
+        for name in sorted(before | after)
         if before.get(name) != after.get(name) and name not in ("name", "title", "note")
     ]

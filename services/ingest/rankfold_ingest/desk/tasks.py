@@ -66,7 +66,7 @@ _RESULTS = {
         commands.Amend,
         "Amend",
         "events",
-        "Fill in only what changes.",
+        "What is left empty stays as it is.",
         (
             Field("name", "Name"),
             Field("date", "First day", "date"),
