@@ -81,7 +81,9 @@ class ListService(Service[Ledger], Generic[Folded]):
         return await asyncio.shield(held[1])
 
     async def act(self, projection: Projection[Ledger]) -> None:
-        community, names = projection.community, self.own_lists(projection.ledger)
+        # A rebuild needs room for a second ledger, so meanwhile a fold is kept only while it is asked for.
+        community = projection.community
+        names = self.own_lists(projection.ledger) if projection.rebuilding is None else []
         for slot in [slot for slot in self._folds if slot and slot[0] == community and slot[1] not in names]:
             del self._folds[slot]
         for name in names:

@@ -1,8 +1,10 @@
 """A service as a process: its FastStream broker, its HTTP port, its logs and its signals."""
 
 import asyncio
+import ctypes
 import gc
 import logging
+import platform
 import signal
 import sys
 import zlib
@@ -26,6 +28,8 @@ from rankfold.runtime.probes import add_probes
 from rankfold.runtime.service import Service
 from rankfold.settings import Settings
 
+_M_ARENA_MAX = -8
+
 logger = structlog.get_logger()
 
 
@@ -37,10 +41,17 @@ def run(build: Callable[[Settings], Service[Any]]) -> None:
     except (Refused, ValidationError) as error:
         sys.exit(f"rankfold: {error}")
     structlog.contextvars.bind_contextvars(service=service.name)
+    _tune_memory()
+    uvloop.run(_serve(service))
+
+
+def _tune_memory() -> None:
     # A ledger is many long-lived objects without cycles; scanning them again and again stalls the service.
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
-    uvloop.run(_serve(service))
+    # Each fold runs in whichever thread is free, and glibc would keep a fold's worth of memory for each.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _configure_logs(level: str) -> None:
