@@ -101,7 +101,7 @@ def pin(text: str) -> str | None:
 
 
 def country(text: str) -> str | None:
-    text = label(text).upper()
+    text = label(text).upper().rstrip(".")
     return None if is_blank(text) or text in _NO_COUNTRY else text
 
 

@@ -15,7 +15,7 @@ from rankfold_ingest.readers.tables.table import Block, parse_table
 from rankfold_ingest.readers.tournament import USUAL_STONES
 
 _RESULT = r"(?:[bwjzn](?:\+\S{0,6})?|black|white|jigo|zwart|wit|noir|blanc)\.?"
-_STONES = r"-?[0-9]{1,2}(?:[.,]0)?"
+_STONES = r"[-hH]?[0-9]{1,2}(?:[.,]0)?"
 # The end of a game whose separators or other fields went wrong.
 _ENDING = re.compile(
     rf"(?:[,;\t|] *|\s{_STONES}\s+){_RESULT}$|[,;\t|] *{_STONES} *(?:[,;\t|]|\s\w$|$)", re.IGNORECASE
@@ -39,6 +39,8 @@ def read(lines: list[str], context: Context) -> list[Event] | None:
         line, between = lines[number - 1], games[0] < number < games[-1]
         if len(fields) == len(CLUB_COLUMNS) and number < games[0] and find_header(fields, number):
             headings = fields
+        elif line.count('"') % 2 and _is_game(fields):
+            context.error(number, f"{quote(line)} has half a pair of quotes; put the whole game on one line")
         elif len(fields) == len(CLUB_COLUMNS) and (_is_game(fields) or _is_terse(fields)):
             kept.append(number)
             block.cells.extend(fields)
@@ -63,13 +65,14 @@ def is_sound_game(line: str) -> bool:
 
 
 def _stones(text: str) -> int:
-    return numbers.whole(text, most=USUAL_STONES)
+    return numbers.whole(re.sub("^[hH](?=[0-9])", "", text), most=USUAL_STONES)
 
 
 def _fields(line: str) -> list[str]:
     line = _NUMBERING.sub("", line)
     delimiter = next((mark for mark in reversed(DELIMITERS) if line.count(mark) >= 3), ",")
-    fields = [field.strip() for field in split(line.strip().strip("|"), delimiter)]
+    line = line.strip().strip("|").rstrip(";" if delimiter == "," else "")
+    fields = [field.strip() for field in split(line, delimiter)]
     while len(fields) > len(CLUB_COLUMNS) and not fields[-1]:
         fields.pop()
     return fields

@@ -9,6 +9,8 @@ _CLOSING = re.compile(
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r"^(?:> ?)+")
+_ONE_CELL = re.compile(r'"([^"]+)"[ \t,;]*')
+_BOLD = re.compile(r"\*\*([^*]{1,200})\*\*")
 
 
 def is_closing(line: str) -> bool:
@@ -34,5 +36,6 @@ def is_decoration(line: str) -> bool:
 
 
 def unquoted(line: str) -> str:
-    """A line of a forwarded or answered mail, without its `>`."""
-    return _QUOTED.sub("", line)
+    """Without a mail's `>`, a chat's `**`, and the quotes of a spreadsheet that held it in one cell."""
+    line = _BOLD.sub(r"\1", _QUOTED.sub("", line))
+    return cell[1] if (cell := _ONE_CELL.fullmatch(line)) else line

@@ -16,6 +16,7 @@ _SCORES = {
     "EQUAL": 0.5,
     "BOTHWIN": None,
     "BOTHLOSE": None,
+    "BOTHLOOSE": None,  # as Pairgoth has exported it
     "UNKNOWN": None,
 }
 

@@ -15,6 +15,7 @@ from rankfold_ingest.readers.walls.rows import Row, find_rows
 
 _TAG = re.compile(r'"?;\s*(EV|DT|PC|CL|HA|KM|TM|TC|CM)\s*\[(.*)\]', re.IGNORECASE)
 _EXTENSION = re.compile(r"\.h([0-9])$", re.IGNORECASE)
+_BETWEEN_DAYS = re.compile(r"[,;]|(?<=[0-9]{2}[-/.][0-9]{2}) - |(?<=[0-9]{4}) - (?=[0-9]+[-/.])")
 _EVEN = 9  # the digit for "no handicaps"
 
 
@@ -23,11 +24,14 @@ class _Tag(NamedTuple):
     line: int = 0
 
 
+def is_table(lines: list[str], context: Context) -> bool:
+    return bool(_EXTENSION.search(context.filename) or _tags(lines))
+
+
 def read(lines: list[str], context: Context) -> list[Event] | None:
-    tags = _tags(lines)
-    extension = _EXTENSION.search(context.filename)
-    if not tags and not extension:
+    if not is_table(lines, context):
         return None
+    tags, extension = _tags(lines), _EXTENSION.search(context.filename)
     rows = find_rows([without_comment(line) for line in lines], context, bare_kyu=True)
     if not rows:
         return None
@@ -90,7 +94,7 @@ def _reduction(tag: _Tag, extension: str, context: Context) -> int | None:
 
 
 def _first_day(tag: _Tag, tournament: Tournament) -> dt.date | None:
-    first, _, last = tag.text.partition(",")
+    first, last, *_ = *_BETWEEN_DAYS.split(tag.text, maxsplit=1), ""
     order = date_order([first, last])
     day = tournament.day(first, tag.line, order)
     if day and last.strip():

@@ -8,7 +8,7 @@ from rankfold_ingest.readers.context import Context
 from rankfold_ingest.readers.dates import date_order
 from rankfold_ingest.readers.tournament import Tournament
 from rankfold_ingest.readers.walls.cell import parse_cell
-from rankfold_ingest.readers.walls.egf import without_comment
+from rankfold_ingest.readers.walls.egf import is_table, without_comment
 from rankfold_ingest.readers.walls.games import Habits, Wall
 from rankfold_ingest.readers.walls.rows import Row, find_rows
 
@@ -19,7 +19,10 @@ _LICENCE = re.compile(r"[0-9A-Z][0-9]{4,7}[A-Z]?|-{3,}|0", re.IGNORECASE)
 def read(lines: list[str], context: Context) -> list[Event] | None:
     matches = ((_SETTING.match(line.strip()), number) for number, line in enumerate(lines, 1))
     settings = {match[1].lower(): (match[2].strip(), number) for match, number in matches if match}
-    rows = find_rows([without_comment(line) for line in lines], context, bare_kyu=True) if settings else []
+    # An EGF table may end in a remark such as `;komi=6.5`.
+    if not settings or ("name" not in settings and is_table(lines, context)):
+        return None
+    rows = find_rows([without_comment(line) for line in lines], context, bare_kyu=True)
     if not rows:
         return None
     context.format = "ffg"

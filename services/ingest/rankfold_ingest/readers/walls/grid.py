@@ -1,17 +1,19 @@
 """Which of a list's columns are rounds: those whose cells name each other.
 
 Rows differ in how many words stand before their rounds and after them, so the ways of lining them up
-are tried in turn, and the one under which most cells mirror is taken.
+are tried in turn, and the one under which most cells mirror is taken; of equals, the tidiest.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from rankfold_ingest.readers.walls.cell import is_game, is_number, parse_cell
 from rankfold_ingest.readers.walls.rows import Row
 
 Columns = dict[int, str]  # a row's words by column
+_BYES = ("0+", "0-")  # `0=` may be half a point
 _SHIFTS = (1, -1, 2, -2, 3, -3)
 
 
@@ -49,6 +51,15 @@ class Grid:
             for column, word in words.items()
         )
 
+    def misfits(self) -> int:
+        """Clubs, scores and lone cells that have landed among the rounds, and byes that have not."""
+        rounds = set(self.rounds())
+        return sum(
+            not (_is_idle(word) or self.answers(number, column, word)) if column in rounds else word in _BYES
+            for number, words in self.words.items()
+            for column, word in words.items()
+        )
+
     def rounds(self) -> list[int]:
         """The columns of games, and those next to them in which nobody played."""
         columns: dict[int, dict[int, str]] = {}
@@ -76,7 +87,16 @@ class Grid:
         mirrors = len(answered) == len(named) or (
             len(answered) * 2 > len(named) and self.words.keys() >= set(named)
         )
-        return bool(named) and mirrors and not scores
+        return bool(named) and mirrors and not scores and not self._has_lone_zero(words)
+
+    def _has_lone_zero(self, column: dict[int, str]) -> bool:
+        """A bare 0 is a score, unless the list also writes it for a round that somebody missed."""
+        return "0" in column.values() and not self._zero_is_absence
+
+    @cached_property
+    def _zero_is_absence(self) -> bool:
+        played = {at for words in self.words.values() for at, word in words.items() if is_game(word)}
+        return any(words.get(at) == "0" for words in self.words.values() for at in words.keys() & played)
 
     def _is_points(self, column: int, words: dict[int, str]) -> bool:
         """A match won 2½ to 1½ reads `2=` and `1=`, as a jigo between rows 1 and 2 does."""
@@ -91,15 +111,16 @@ class Grid:
 
 def line_up(rows: list[Row], *, by_place: bool) -> Grid:
     """`by_place` tells which numbering wins where the cells fit both places and row numbers."""
-    best, most = Grid({}, {}), -1
+    best, most = Grid({}, {}), (-1, 0)
     for numbers in _numberings(rows, by_place):
         for alignment in _ALIGNMENTS:
             grid = Grid(
                 dict(zip(numbers, rows, strict=True)), dict(zip(numbers, map(alignment, rows), strict=True))
             )
-            if (mirrored := grid.mirrored()) > most:
-                best, most = grid, mirrored
-                if mirrored and grid.is_perfect() and grid.is_complete():
+            mirrored = grid.mirrored()
+            if mirrored >= most[0] and (mirrored, -(misfits := grid.misfits())) > most:
+                best, most = grid, (mirrored, -misfits)
+                if mirrored and not misfits and grid.is_perfect() and grid.is_complete():
                     return grid
     _shift_stragglers(best)
     return best

@@ -12,8 +12,11 @@ from rankfold_ingest.readers.limits import MAX_COLUMNS, MAX_PLAYERS, MAX_WALL_CE
 from rankfold_ingest.readers.prose import is_decoration
 from rankfold_ingest.readers.walls.cell import is_game, is_number, parse_cell
 
+# A spreadsheet turns the tied place `(5)` into -5.
 _PLACE = re.compile(
-    r"\s*[(=#]?([0-9]{1,5})(?:-[0-9]{1,5})?(?:[.)=:]{1,2}\s*|(?:st|nd|rd|th|e)?\s+)|\s*[-=.\"]\s+"
+    r"(?:[-*•·]\s+)?[-(=#]?([0-9]{1,5})(?:-[0-9]{1,5})?"
+    r"(?:[.)=:°º]{1,2}\s*|(?:ste?|nd|rd|th|de|er|re|[eè]me|e)?\s+)(?:- +)?|[-=.\"*•·]\s+",
+    re.IGNORECASE,
 )
 _RANK = re.compile(
     r"(?<!\S)[(\[]?([0-9]{1,2})(?:e|er|ème|ste|de|st|nd|rd|th)?"
@@ -22,10 +25,18 @@ _RANK = re.compile(
 )
 # A rank without its letter, or none at all, shows by the country after it.
 _ODD_RANK = re.compile(r"(?<!\S)([0-9]{1,2}|0[kdKD]|[?-]{1,3})(?=\s+(?:[A-Za-z]{2,3}|--|\?\?)\s)")
+# In an FFG table, a name that fills its column runs into a rank of two digits.
+_JOINED_RANK = re.compile(r"(?<=\S)([1-3][0-9])([kK])(?!\S)")
 _FIRST_FIGURE = re.compile(r"(?<!\S)(?=[0-9]+(?:[-+=?½.,]\S*)?(?!\S))")
 _SPACE_BEFORE_SIGN = re.compile(r"(?<=[0-9]) (?=[-+=](?![0-9]))")
+_DASH_AFTER_PLACE = re.compile(r"^(\s*[0-9]{1,5})-(?= +[^\W\d])")
+# `7+ /b4`, `7+ b4` and `7+(b4)`, and the comma of `7+, 8-`.
+_LOOSE_COLOUR = re.compile(
+    r"(?<=[0-9][-+=])(?: ?[/\\] ?([bwzn][0-9]?)| ?\(([bwzn][0-9]?)\)| ([bwzn][0-9]))(?![^\s,])", re.IGNORECASE
+)
+_COMMA_AFTER_CELL = re.compile(r"([0-9][-+=]!?(?:/?[bwzn][0-9]?)?),(?= )", re.IGNORECASE)
 _WORD = re.compile(r"(?=\S)([0-9]*)\S*")
-_PIN = re.compile(r"\|\s*([0-9]*)\s*$")
+_PIN = re.compile(r"\|\s*([0-9]{8}(?=\s)|[0-9]*(?=\s*$)).*")
 _LEAST_DELIMITERS = 4
 
 
@@ -60,9 +71,14 @@ def tabbed(line: str) -> str:
     return line.replace('"', " ") if "\t" in line else line
 
 
+def _respelled(line: str) -> str:
+    line = _LOOSE_COLOUR.sub(r"/\1\2\3", _DASH_AFTER_PLACE.sub(r"\1.", line))
+    return _COMMA_AFTER_CELL.sub(r"\1", line)
+
+
 def find_rows(lines: Sequence[str], context: Context, *, bare_kyu: bool = False) -> list[Row]:
     """No rows, and no problems noted, unless the lines hold a wall list."""
-    lines = [tabbed(line) for line in lines]
+    lines = [_respelled(tabbed(line)) for line in lines]
     if not any(_games(line.split()) for line in lines):
         spaced = any(re.search(r"[0-9] \+(?![0-9])", line) for line in lines)
         lines = [_SPACE_BEFORE_SIGN.sub("", line) for line in lines] if spaced else lines
@@ -72,6 +88,8 @@ def find_rows(lines: Sequence[str], context: Context, *, bare_kyu: bool = False)
         number: _row(number, line, ranked, bare_kyu) for number, line in enumerate(lines, 1) if line.strip()
     }
     sure = [number for number, row in rows.items() if not row.broken and _has_rounds(row)]
+    if bare_kyu and not sure and not with_games:
+        sure = [number for number, row in rows.items() if _has_only_scores(row)]
     if not sure or not (ranked or any(rows[number].place for number in sure)):
         return []
     kept: list[Row] = []
@@ -131,7 +149,9 @@ def _find_rank(line: str, start: int, bare_kyu: bool) -> re.Match[str] | None:
     if rank := _RANK.search(line, start):
         # Of two ranks in a row, the first belongs to the name, as in `Guest 2k 2k`.
         again = _RANK.match(line, len(line) - len(line[rank.end() :].lstrip()))
-        return again or rank
+        return again if again and parse_rank(again[1] + again[2]) else rank
+    if bare_kyu and (joined := _JOINED_RANK.search(line, start)):
+        return joined
     odd = _ODD_RANK.search(line, start)
     # A bare 3 could be dan as well as kyu, unless the format's habit says which.
     return odd if odd and (bare_kyu or not odd[1].isdigit() or int(odd[1]) > 9) else None
@@ -146,6 +166,12 @@ def _has_rounds(row: Row) -> bool:
     figures = len(cells) + sum(map(is_number, row.words))
     wordy = len(row.words) - figures > max(4, figures)
     return bool(cells) and not wordy and (figures >= 3 or any(word[0].isdigit() for word in cells))
+
+
+def _has_only_scores(row: Row) -> bool:
+    """Archives keep old championships as standings without their rounds."""
+    scores = row.words[2:]
+    return bool(row.place and scores) and not row.broken and all(map(is_number, scores))
 
 
 def _looks_like_data(row: Row, line: str, among: bool) -> bool:

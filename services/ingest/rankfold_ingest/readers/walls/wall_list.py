@@ -27,6 +27,7 @@ _TITLE = re.compile(
 _NUMBER_BEFORE_NAME = re.compile(r"(?:(?P<pin>[0-9]{8})|\(?[0-9]{1,5}[.)=]?)\s+(?=\S)")
 _GAP = re.compile(r"\t| {2,}")
 _COUNTRY = re.compile(r"[A-Za-z]{2,3}")
+_NAME_AND_COUNTRY = re.compile(r"(\S+ .+) \(?([A-Z]{2,3})\)?")
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ def read(lines: list[str], context: Context) -> list[Event] | None:
     for row in rows:
         _take_numbers_before_name(row)
     _take_clubs(rows, heading)
+    _take_countries_from_names([row for row in rows if not row.broken])
     if not any(row.rank or row.broken for row in rows):
         if title or heading or "\t" in rows[0].text:
             context.warn(None, "the list shows no ranks, so its newcomers have no starting value")
@@ -102,11 +104,21 @@ def _take_clubs(rows: list[Row], heading: _Heading | None) -> None:
         row.country, row.club = stated.get("country", ""), stated.get("club", "")
 
 
+def _take_countries_from_names(rows: list[Row]) -> None:
+    """Typed as `Aerts Noor BE 3D`, in every row."""
+    matches = [_NAME_AND_COUNTRY.fullmatch(" ".join(row.name.split())) for row in rows]
+    found = [match for match in matches if match and not match[1].isupper()]
+    if len(found) == len(rows) > 1 and not any(row.country for row in rows):
+        for row, match in zip(rows, found, strict=True):
+            row.name, row.country = match.groups()
+
+
 def _words_before_scores(row: Row) -> list[str]:
     scores = (
         i for i, word in enumerate(row.words) if is_number(word) or (parse_cell(word) and word not in "-?")
     )
-    return [word for word in row.words[: next(scores, 0)] if word not in ("-", "?")]
+    words = [word for word in row.words[: next(scores, 0)] if word not in ("-", "?")]
+    return [word.strip("()") for word in words] if len(words) == 1 else words
 
 
 def _guess_order(after: list[list[str]]) -> tuple[str, ...]:
