@@ -40,6 +40,7 @@ class Link(Record):
     combined: Event | None = None  # with `copies`: what all the files of this tournament know together
     copies: tuple[str, ...] = ()
     assigned: dict[int, int] = {}  # entrant: position of the decision that placed them
+    waited: dict[int, tuple[int, int]] = {}  # entrant: the first and last position of what ended their wait
 
 
 class Dispute(Record):

@@ -55,7 +55,7 @@ class Reconciler:
             ref: link.model_copy(update={"counted": False}) for ref, link in dropped.items() if link.counted
         }
         for ref, sheet in sheets.items():
-            link = _link(sheet, kept[ref].copies, assignments.get(ref, {}))
+            link = _link(ledger, ref, sheet, kept[ref].copies, assignments.get(ref, {}))
             if link != ledger.links.get(ref):
                 links[ref] = link
         touched = self._register.touched if growing else self._register.touched | ledger.players.keys()
@@ -90,12 +90,15 @@ class Reconciler:
         link = ledger.links.get(ref)
         if link is not None:
             before = link.combined or ledger.events[ref]
-            if before is kept.event and not (assignments or link.assigned):
+            if before is kept.event and not (assignments or link.assigned or link.waited):
                 return Sheet(kept.event, kept.submission, list(link.players))
+            doubtful = _in_doubt_again(ledger, link)
             for at, (old, new) in enumerate(zip(before.entrants, kept.event.entrants, strict=False)):
                 decision = assignments.get(at, (None,))[0]
                 reads_the_same = (old.name, old.pin, old.aliases) == (new.name, new.pin, new.aliases)
-                if link.assigned.get(at) == decision and (decision or reads_the_same):
+                if link.assigned.get(at) == decision and (
+                    decision or (reads_the_same and at not in doubtful)
+                ):
                     players[at] = link.players[at]
                 elif link.players[at] != NOBODY and at not in link.assigned:
                     self._former.learn([(link.players[at], old)], before, link.submission)
@@ -132,11 +135,34 @@ def _assign(sheet: Sheet, assignments: Assignments, resolver: Resolver) -> None:
             resolver.register.learn([entry], sheet.event, sheet.submission, names=player is None)
 
 
-def _link(sheet: Sheet, copies: tuple[str, ...], assignments: Assignments) -> Link:
+def _in_doubt_again(ledger: Ledger, link: Link) -> set[int]:
+    """The entrants whose wait was ended by something that has just been undone, such as a merge."""
+    undoings = ledger.decided(facts.DecisionUndone) if link.waited else []
+    undone = [found.decision for at, found in undoings if at > ledger.identified]
+    return {
+        at for at, (first, last) in link.waited.items() if any(first <= entry <= last for entry in undone)
+    }
+
+
+def _ended_waits(
+    ledger: Ledger, ref: str, sheet: Sheet, assignments: Assignments
+) -> dict[int, tuple[int, int]]:
+    old = ledger.links.get(ref)
+    if old is None or not (old.waited or NOBODY in old.players):
+        return {}
+    return {
+        at: old.waited.get(at, (ledger.identified + 1, ledger.position))
+        for at, (before, now) in enumerate(zip(old.players, sheet.players, strict=False))
+        if now != NOBODY and at not in assignments and (before == NOBODY or at in old.waited)
+    }
+
+
+def _link(ledger: Ledger, ref: str, sheet: Sheet, copies: tuple[str, ...], assignments: Assignments) -> Link:
     return Link(
         players=sheet.players,
         submission=sheet.submission,
         combined=sheet.event if copies else None,
         copies=copies,
         assigned={at: position for at, (position, _) in assignments.items()},
+        waited=_ended_waits(ledger, ref, sheet, assignments),
     )

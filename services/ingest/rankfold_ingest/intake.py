@@ -9,7 +9,6 @@ from typing import Annotated
 
 import structlog
 from pydantic import ConfigDict, Field
-from pydantic.json_schema import SkipJsonSchema
 
 from rankfold import clock
 from rankfold.commands import Reason
@@ -39,7 +38,9 @@ class SubmitOptions(ReadOptions):
 
     model_config = ConfigDict(defer_build=False)  # FastAPI warns about a deferred model as a parameter
 
-    today: SkipJsonSchema[dt.date] = Field(default_factory=clock.today, exclude=True)  # never the sender's
+    today: dt.date = Field(
+        default_factory=clock.today, exclude=True, description="Ignored: the server knows."
+    )
     filename: Annotated[Reason, Field(max_length=1000)] = ""
     key: str | None = None  # new content under the same key replaces the old
     reason: Reason = ""

@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 from starlette.exceptions import HTTPException
 
 from rankfold.problems import Problem, Refused, Unavailable
@@ -22,7 +22,8 @@ class ProblemDocument(Record):
     status: int
     detail: str
     problems: tuple[Problem, ...] = ()  # of a refused file, by line
-    retry_after: int | None = None  # seconds; over HTTP also the header Retry-After
+    # Seconds; over HTTP also the header Retry-After.
+    retry_after: int | None = Field(default=None, exclude_if=lambda seconds: seconds is None)
 
 
 def problem_of(error: Exception) -> ProblemDocument:
@@ -54,7 +55,7 @@ def problem_response(_: Request, error: Exception) -> JSONResponse:
         headers["Retry-After"] = str(problem.retry_after)
     if problem.status == HTTPStatus.UNAUTHORIZED:
         headers["WWW-Authenticate"] = "Bearer"
-    body = problem.model_dump(mode="json", exclude=None if problem.retry_after else {"retry_after"})
+    body = problem.model_dump(mode="json")
     return JSONResponse(body, problem.status, headers, "application/problem+json")
 
 

@@ -43,7 +43,7 @@ def _message(model: type[Record], **more: Any) -> Json:
 
 
 def _channels() -> Json:
-    options = ", ".join(SubmitOptions.model_json_schema()["properties"])
+    options = ", ".join(name for name, field in SubmitOptions.model_fields.items() if not field.exclude)
     request = _headers(
         "Authorization",
         Authorization="`Bearer TOKEN`: a token of this community.",

@@ -1,0 +1,17 @@
+import pytest
+
+from tests.commission.office import ROSTER, Office
+
+
+@pytest.fixture
+def office(instance, tmp_path):
+    """A federation under the Belgian rules, with four members and no results."""
+    office = Office(instance, tmp_path)
+    office.submit(ROSTER, name="roster.csv")
+    return office
+
+
+@pytest.fixture
+def open_office(instance, tmp_path):
+    """Under the European rules, which need no roster."""
+    return Office(instance, tmp_path, "egf")
