@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     Folded = rankfold_rating.fold.Folded | rankfold_ranking.fold.Folded
 
 
-def ledger_of(readings: Iterable[Reading], today: dt.date | None = None) -> Ledger:
+def ledger_of(readings: Iterable[Reading]) -> Ledger:
     """The ledger of a community that was sent these files. Their order makes no difference."""
     recorded = [
         record(reading.events, filename=reading.file, format=reading.format)

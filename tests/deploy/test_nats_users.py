@@ -30,6 +30,7 @@ WHO_MAY_PUBLISH = {
     f"{subjects.inbox('ingest')}.forged": set(),
     f"$O.{subjects.FILE_BUCKET}.C.chunk": {"ingest"},
     f"$JS.API.STREAM.MSG.GET.OBJ_{subjects.FILE_BUCKET}": {"ingest"},
+    f"$JS.API.STREAM.PURGE.OBJ_{subjects.FILE_BUCKET}": set(),
     f"$JS.API.STREAM.CREATE.{LOG}": {"ingest"},
     f"$JS.API.STREAM.INFO.{LOG}": set(SERVICES),
     f"$JS.API.STREAM.MSG.GET.{LOG}": set(SERVICES),

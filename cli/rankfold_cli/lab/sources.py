@@ -54,7 +54,7 @@ def _of_files(paths: Sequence[str | Path], today: dt.date, reading: dict[str, An
     from rankfold_cli.files import read_files, read_options
     from rankfold_cli.offline import ledger_of
 
-    ledger = ledger_of(read_files(paths, read_options(today=today, **reading)), today)
+    ledger = ledger_of(read_files(paths, read_options(today=today, **reading)))
     names = [Path(path).resolve().name for path in paths]
     title = ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more"
     return History(ledger.results, None, title, today)

@@ -103,7 +103,7 @@ def reaching_the_log() -> Iterator[None]:
             raise Conflict("another writer came first") from error
         raise Unavailable(f"the log refuses: {error.description or error}") from error
     except (nats.errors.Error, TimeoutError) as error:
-        raise Unavailable(f"the log does not answer: {error or 'timeout'}") from error
+        raise Unavailable(f"the log does not answer: {str(error) or 'timeout'}") from error
 
 
 async def insisting(read: Callable[[], Awaitable[Answer]]) -> Answer:
@@ -152,9 +152,9 @@ class Log:
                     deny_purge=True,
                 )
 
-    async def _request(self, action: str, body: dict[str, Any]) -> dict[str, Any]:
+    async def _request(self, action: str, stream: str, body: dict[str, Any]) -> dict[str, Any]:
         """A read, which the stream's leader answers."""
-        subject = f"$JS.API.STREAM.{action}.{subjects.LOG_STREAM}"
+        subject = f"$JS.API.STREAM.{action}.{stream}"
         with reaching_the_log():
             reply = await insisting(
                 lambda: self._connection.request(subject, orjson.dumps(body), READ_SECONDS)
@@ -165,7 +165,7 @@ class Log:
         return answer
 
     async def extent(self) -> Extent:
-        info = await self._request("INFO", {"subjects_filter": subjects.log("*", "*")})
+        info = await self._request("INFO", subjects.LOG_STREAM, {"subjects_filter": subjects.log("*", "*")})
         if "cluster" in info and not info["cluster"].get("leader"):
             raise Unavailable("the log's cluster has no leader")
         state = info["state"]
@@ -175,8 +175,10 @@ class Log:
         return Extent(state["last_seq"], state["last_seq"] - state["messages"], facts)
 
     async def message(self, position: int, or_next_of: str | None = None) -> Message | None:
-        query = {"seq": position, "next_by_subj": or_next_of} if or_next_of else {"seq": position}
-        found = (await self._request("MSG.GET", query)).get("message")
+        return await self.fetch(subjects.LOG_STREAM, seq=position, next_by_subj=or_next_of)
+
+    async def fetch(self, stream: str, **query: int | str | None) -> Message | None:
+        found = (await self._request("MSG.GET", stream, query)).get("message")
         if found is None:
             return None
         lines = base64.b64decode(found.get("hdrs", "")).decode().split("\r\n")[1:]

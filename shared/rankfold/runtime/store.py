@@ -92,7 +92,7 @@ class Store(Generic[State]):
                 OSError,
             ) as error:
                 self.close()
-                raise Unavailable(f"PostgreSQL fails: {error or type(error).__name__}") from error
+                raise Unavailable(f"PostgreSQL fails: {str(error) or type(error).__name__}") from error
 
     async def _connect(self) -> None:
         lease = f"{LEASE_SECONDS}s"
