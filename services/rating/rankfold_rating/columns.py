@@ -1,5 +1,6 @@
 """All results as NumPy columns. Each event is converted once, so a refold pays only for what is new."""
 
+import struct
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -150,7 +151,10 @@ def _played_games(events: Sequence[CountedEvent], player: Ints, entrant_bounds: 
     def column(name: str, dtype: type) -> NDArray[Any]:
         if not any(name in table.columns for table in tables):
             return np.zeros(len(event), dtype)
-        return np.fromiter(chain.from_iterable(table.column(name) for table in tables), dtype, len(event))
+        # struct takes Python's numbers several times faster than NumPy does.
+        code = np.dtype(dtype).char
+        packed = (struct.pack(f"{len(table)}{code}", *table.column(name)) for table in tables)
+        return np.frombuffer(b"".join(packed), dtype)
 
     number = (np.arange(len(event)) - bounds_of(sizes)[event]).astype(np.int32)
     games = Games(number, *map(column, Games._fields[1:], _GAME_TYPES[1:]))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from itertools import count
-from operator import eq
+from operator import eq, itemgetter
 from typing import Any, NamedTuple
 
 from rankfold.events import Entrant
@@ -11,7 +11,7 @@ from rankfold.names import name_key
 from rankfold.rows import Rows
 from rankfold_ingest.readers.cells import quote
 from rankfold_ingest.readers.context import Context
-from rankfold_ingest.readers.tables.table import Table, pick
+from rankfold_ingest.readers.tables.table import Table
 
 
 class Seating(NamedTuple):
@@ -28,11 +28,11 @@ def seat(games: Table, sides: tuple[str, str], context: Context, *, merge: bool)
     lines = games["line"]
     written = [_alternating(games[sides[0] + part], games[sides[1] + part]) for part in ("", "_pin", "_rank")]
     starts, seats = _numbered(written[0])
-    names, pins, ranks = (list(pick(column, starts)) for column in written)
+    names, pins, ranks = (_pick(column, starts) for column in written)
     # Names alone are quicker to number, and nearly always enough.
-    if list(pick(pins, seats)) != written[1] or list(pick(ranks, seats)) != written[2]:
+    if _pick(pins, seats) != written[1] or _pick(ranks, seats) != written[2]:
         starts, seats = _numbered(list(zip(*written, strict=True)))
-        names, pins, ranks = (list(pick(column, starts)) for column in written)
+        names, pins, ranks = (_pick(column, starts) for column in written)
     entrants = Rows(Entrant, name=names, pin=pins, rank=ranks, line=[lines[start // 2] for start in starts])
     people = seats
     if _may_repeat(names, pins):
@@ -48,6 +48,11 @@ def seat(games: Table, sides: tuple[str, str], context: Context, *, merge: bool)
     return Seating(entrants, seats[::2], seats[1::2])
 
 
+def _pick(values: Any, keys: list[Any]) -> list[Any]:
+    """`values[key]` for each key. One call of itemgetter is a third quicker than a call for each."""
+    return list(itemgetter(*keys)(values)) if len(keys) > 1 else [values[key] for key in keys]
+
+
 def _alternating(firsts: list[Any], seconds: list[Any]) -> list[Any]:
     both: list[Any] = [None] * (2 * len(firsts))
     both[::2], both[1::2] = firsts, seconds
@@ -58,7 +63,7 @@ def _numbered(keys: list[Any]) -> tuple[list[int], list[int]]:
     """Where each different key is first seen, and every key's number among those."""
     starts: dict[Any, int] = {}
     firsts = list(map(starts.setdefault, keys, count()))
-    return list(starts.values()), list(pick(dict(zip(starts.values(), count())), firsts))
+    return list(starts.values()), _pick(dict(zip(starts.values(), count())), firsts)
 
 
 def _may_repeat(names: list[Any], pins: list[Any]) -> bool:

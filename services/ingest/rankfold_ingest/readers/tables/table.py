@@ -5,8 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, compress, groupby
-from operator import countOf, itemgetter
+from operator import countOf
 from typing import Any, NamedTuple
 
 from rankfold_ingest.readers.cells import quote, tidy
@@ -37,18 +38,26 @@ class _Fault(NamedTuple):
     message: str
 
 
-class _Parsed(dict[str, Any]):
-    def __init__(self, parser: Parser) -> None:
-        self.parser = parser
-        self.faults = 0
+class _Parsing:
+    """A parser for whole columns. `parsed` holds each text that it has accepted, with its value."""
 
-    def __missing__(self, text: str) -> Any:
+    def __init__(self, parser: Parser) -> None:
+        parsed: dict[str, Any] = {}
+        self.parsed, self.faulty = parsed, False
+        self._parse = cache(lambda text: parsed.setdefault(text, parser(text)))
+
+    def column(self, texts: list[str]) -> list[Any]:
         try:
-            value = self[text] = self.parser(text)
+            return list(map(self._parse, texts))
+        except ValueError:
+            self.faulty = True
+            return list(map(self._value_or_fault, texts))
+
+    def _value_or_fault(self, text: str) -> Any:
+        try:
+            return self._parse(text)
         except ValueError as error:
-            self.faults += 1
             return _Fault(f"{quote(text)} {error}" if text.strip() else "is empty; fill it in")
-        return value
 
 
 class Table:
@@ -113,11 +122,6 @@ class Table:
         return dates[0] if dates else None
 
 
-def pick(values: Any, keys: Sequence[Any]) -> Sequence[Any]:
-    """`values[key]` for each key. One call of itemgetter is a third quicker than a call for each."""
-    return itemgetter(*keys)(values) if len(keys) > 1 else [values[key] for key in keys]
-
-
 def _joined(column: list[Any], cuts: list[slice]) -> list[Any]:
     return column[cuts[0]] if len(cuts) == 1 else list(chain.from_iterable(map(column.__getitem__, cuts)))
 
@@ -126,7 +130,7 @@ def parse_table(
     header: Header, blocks: Iterable[Block], parsers: Mapping[str, Parser | Settled], context: Context
 ) -> Table:
     chosen = {name: parsers[name] for name in header.positions}
-    shared = {parser: _Parsed(_first_pass(parser)) for parser in chosen.values()}
+    shared = {parser: _Parsing(_first_pass(parser)) for parser in chosen.values()}
     columns: dict[str, list[Any]] = {name: [] for name in (*chosen, "line")}
     width = len(header.cells)
     for lines, cells in blocks:
@@ -134,24 +138,25 @@ def parse_table(
         if context.rows > MAX_ROWS:
             raise over_limit("rows", MAX_ROWS)
         part: dict[str, Any] = {
-            name: pick(shared[parser], cells[header.positions[name] :: width])
+            name: shared[parser].column(cells[header.positions[name] :: width])
             for name, parser in chosen.items()
         }
         part["line"] = lines
-        if any(parsed.faults for parsed in shared.values()):
+        if any(parsing.faulty for parsing in shared.values()):
             part = _without_faults(part, context, header, cells)
-            for parsed in shared.values():
-                parsed.faults = 0
+            for parsing in shared.values():
+                parsing.faulty = False
         for name, column in part.items():
             columns[name] += column
     settled = {name: parser for name, parser in chosen.items() if isinstance(parser, Settled)}
     for choose in dict.fromkeys(parser.choose for parser in settled.values()):
         names = [name for name, parser in settled.items() if parser.choose is choose]
-        parsed = _Parsed(choose({text for name in names for text in shared[settled[name]]}, header, context))
-        columns |= {name: list(pick(parsed, columns[name])) for name in names}
-        if parsed.faults:
+        texts = {text for name in names for text in shared[settled[name]].parsed}
+        parsing = _Parsing(choose(texts, header, context))
+        columns |= {name: parsing.column(columns[name]) for name in names}
+        if parsing.faulty:
             columns = _without_faults(columns, context, header, [])
-    return Table(columns, {name: shared[chosen[name]].values() for name in chosen.keys() - settled})
+    return Table(columns, {name: shared[chosen[name]].parsed.values() for name in chosen.keys() - settled})
 
 
 def _first_pass(parser: Parser | Settled) -> Parser:
