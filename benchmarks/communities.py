@@ -96,8 +96,7 @@ def measure(folder):
     yield "the idle demo", _idle_demo(folder / "demo")
     with started(folder / "communities") as (instance, client):
         players = _load(client, "federation", 50_000, folder)
-        times = list(new_tournaments(client, "federation", players))
-        yield "a new tournament after 50,000 games, p95", f"{percentile_95(times):.2f} s"
+        yield "a new tournament after 50,000 games, p95", new_tournaments(client, "federation", players)
         client.add_community("club", {"main": "egf"})
         roster = "".join(f"{row['name']},{row['pin']},{row['rating']}\n" for row in players[:500])
         client.submit("club", f"name,pin,rating\n{roster}", wait=True)

@@ -33,17 +33,16 @@ def started(folder):
 
 
 def new_tournaments(client, community, players, count=TOURNAMENTS):
-    """The seconds from sending each until the site serves the snapshot that includes it."""
-    chance = random.Random(1)
-
-    def publish(content):
-        snapshot = client.submit(community, content, wait=True).snapshots["main"]
-        page = client.http.get(f"{client.site_url}/{community}/main")
-        assert snapshot in page.text
-
+    """From sending each until its receipt names the snapshot, and until the list's page has been read."""
+    chance, published, read = random.Random(1), [], []
     for number in range(count):
         time.sleep(PAUSE_SECONDS)
-        yield timed(publish, tournament(chance, players, today(), f"Cup {number}"))
+        content, began = tournament(chance, players, today(), f"Cup {number}"), time.perf_counter()
+        snapshot = client.submit(community, content, wait=True).snapshots["main"]
+        published.append(time.perf_counter() - began)
+        assert snapshot in client.http.get(f"{client.site_url}/{community}/main").text
+        read.append(time.perf_counter() - began)
+    return f"{percentile_95(published):.2f} s; with the page {percentile_95(read):.2f} s"
 
 
 def _page_times(urls):
@@ -101,10 +100,7 @@ def measure(history):
         client.add_community("europe", {"main": "egf"})
         yield "import", command("submit", "europe", history, "--wait")
         players = with_pins(client.official_list("europe", "main"))
-        yield (
-            "a new tournament, p95",
-            f"{percentile_95(list(new_tournaments(client, 'europe', players))):.2f} s",
-        )
+        yield "a new tournament, p95", new_tournaments(client, "europe", players)
         yield from _changes_in_the_past(client, players)
         report = history.with_name("report.html")
         yield (

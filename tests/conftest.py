@@ -10,6 +10,13 @@ pytest_plugins = ["tests.browser"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
+_SLOWEST = ("faults", "operations", "embedded")
+
+
+def pytest_collection_modifyitems(items):
+    """The folders with the longest tests go first, so that the workers end together."""
+    items.sort(key=lambda item: item.path.parent.name not in _SLOWEST)
+
 
 @pytest.fixture(scope="session")
 def shared_data():

@@ -1,7 +1,6 @@
 """Everything that the log can hold. A stored fact never changes: see `docs/log.md` before editing this."""
 
 import datetime as dt
-import re
 from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
@@ -283,7 +282,9 @@ def _decode_event_by_event(body: bytes) -> ResultsRecorded:
 
     Only an event begins as `_EVENT_START` does: within a string, its quotes would be escaped.
     """
-    starts = [found.start() for found in re.finditer(re.escape(_EVENT_START), body)]
+    starts, at = [], 0
+    while (at := body.find(_EVENT_START, at + 1)) > 0:
+        starts.append(at)
     if not starts or not body[: starts[0]].endswith(b'"events":['):
         return ResultsRecorded.model_validate_json(body)
     head = ResultsRecorded.model_validate_json(body[: starts[0]] + b"]}")

@@ -13,9 +13,7 @@ from pydantic_core import core_schema
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
-_RECURRING = frozenset({"name", "pin", "score"})
-_POOL_SIZE = 500_000
-_pool: dict[object, Any] = {}
+_USUAL_SCORES = {score: score for score in (0.0, 0.5, 1.0)}
 
 
 class Rows(Sequence[Row]):
@@ -118,11 +116,9 @@ class Rows(Sequence[Row]):
 
 
 def _pooled(columns: dict[str, list[Any]]) -> dict[str, list[Any]]:
-    """A player's name and PIN recur in hundreds of events, and three scores in all: one object serves."""
-    if len(_pool) > _POOL_SIZE:
-        _pool.clear()
-    for name in _RECURRING.intersection(columns):
-        columns[name] = list(map(_pool.setdefault, columns[name], columns[name]))
+    """Three objects serve for a million scores. pydantic does the like for recurring text."""
+    if scores := columns.get("score"):
+        columns["score"] = list(map(_USUAL_SCORES.get, scores, scores))
     return columns
 
 

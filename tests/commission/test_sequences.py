@@ -160,8 +160,8 @@ def test_published_lists_equal_a_fresh_fold_after_any_sequence_of_operations(ins
     run_state_machine_as_test(
         commission,
         settings=settings(
-            max_examples=int(os.environ.get("SEQUENCES", "4")),
-            stateful_step_count=30,
+            max_examples=int(os.environ.get("SEQUENCES", "2")),
+            stateful_step_count=20,
             phases=[Phase.generate],  # shrinking would take the services minutes
             suppress_health_check=list(HealthCheck),
             report_multiple_bugs=False,

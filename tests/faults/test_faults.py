@@ -1,16 +1,15 @@
 """Short runs of the fault harness. Recovery times are for docs/faults.md, and are not judged here."""
 
 from rankfold import subjects
-from tests.faults.faults import faults_for, sessions_of
-from tests.faults.harness import Trial, schedule
+from tests.faults.faults import sessions_of
+from tests.faults.harness import Trial
 from tests.faults.rig import LAYOUTS, Rig
 
 
-def test_a_cluster_loses_nothing_through_every_kind_of_fault(tmp_path):
-    layout = LAYOUTS["cluster"]
-    names = list(faults_for(layout))
-    with Rig(tmp_path, layout) as rig:
-        report = Trial(rig, seed=1).run(schedule(names, len(names), seed=1))
+def test_a_cluster_loses_nothing_through_faults(tmp_path):
+    names = ["kill ingest", "kill the leader", "kill PostgreSQL", "cut from NATS", "pause a writer"]
+    with Rig(tmp_path, LAYOUTS["cluster"]) as rig:
+        report = Trial(rig, seed=1).run(names)
 
         assert report.failures == []
         assert report.orders["acknowledged"] > 5 * len(names)

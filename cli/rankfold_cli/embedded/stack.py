@@ -154,7 +154,6 @@ class Stack:
     def _service(self, name: ServiceName) -> Process:
         withheld = ("RANKFOLD_TOKEN", "RANKFOLD_OPERATOR_TOKEN")
         env = {key: value for key, value in os.environ.items() if key not in withheld} | {
-            "MALLOC_ARENA_MAX": "2",  # or each thread keeps freed memory of its own
             "RANKFOLD_DATA": str(self._folder.path),
             "RANKFOLD_NATS_URL": self._nats_url_of(name),
             "RANKFOLD_POSTGRES_DSN": self._dsn,
