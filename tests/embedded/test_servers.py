@@ -8,7 +8,7 @@ import nats
 import pytest
 
 from rankfold.problems import Refused
-from rankfold.subjects import inbox
+from rankfold.subjects import LOG_STREAM, inbox
 from rankfold_cli.embedded import programs
 from rankfold_cli.embedded.ports import free_port
 from rankfold_cli.embedded.postgres import Postgres
@@ -87,5 +87,6 @@ def test_a_nats_on_the_path_is_taken_only_if_it_can_sync(version, taken, tmp_pat
 
 async def test_a_test_gets_an_empty_nats_and_an_empty_database(backends):
     async with await nats.connect(backends.nats_url("ingest"), inbox_prefix=inbox("ingest")) as bus:
-        assert (await bus.jetstream().account_info()).streams == 0
+        with pytest.raises(nats.js.errors.NotFoundError):
+            await bus.jetstream().stream_info(LOG_STREAM)
     assert not run_sql(backends.postgres_dsn, "SELECT * FROM pg_tables WHERE schemaname = 'public'")

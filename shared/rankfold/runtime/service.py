@@ -213,7 +213,8 @@ class Service(Generic[State]):
         failure = None
         while not self.damage:
             with suppress(TimeoutError):
-                await asyncio.wait_for(due.wait(), RETRY_SECONDS if failure else every)
+                async with asyncio.timeout(RETRY_SECONDS if failure else every):
+                    await due.wait()
             due.clear()
             try:
                 await step(projection)

@@ -47,17 +47,15 @@ class _Parsing:
         self._parse = cache(lambda text: parsed.setdefault(text, parser(text)))
 
     def column(self, texts: list[str]) -> list[Any]:
-        try:
-            return list(map(self._parse, texts))
-        except ValueError:
-            self.faulty = True
-            return list(map(self._value_or_fault, texts))
-
-    def _value_or_fault(self, text: str) -> Any:
-        try:
-            return self._parse(text)
-        except ValueError as error:
-            return _Fault(f"{quote(text)} {error}" if text.strip() else "is empty; fill it in")
+        values: list[Any] = []
+        pending = map(self._parse, texts)
+        while len(values) < len(texts):
+            try:
+                values += pending  # what came before an error stays
+            except ValueError as error:
+                self.faulty, text = True, texts[len(values)]
+                values.append(_Fault(f"{quote(text)} {error}" if text.strip() else "is empty; fill it in"))
+        return values
 
 
 class Table:
