@@ -28,7 +28,6 @@ class Snapshot(Record):
     logged: int  # the position of its own fact
     published_at: dt.datetime
     players: int
-    changed_rows: int  # as stored: all of them in a full snapshot
     depth: int  # the differences since the last full snapshot, this one included
     depth_rows: int  # the rows in those differences
     # The last recorded check that found the list as it is here.
@@ -71,7 +70,6 @@ class Archive(Ledger):
             logged=position,
             published_at=fact.at or dt.datetime.combine(fact.as_of, dt.time(), dt.UTC),
             players=len(rows),
-            changed_rows=len(fact.rows) + len(fact.removed),
             depth=base.depth + 1 if base else 0,
             depth_rows=base.depth_rows + len(fact.rows) if base else 0,
             checked_position=fact.position,
