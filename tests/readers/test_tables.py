@@ -134,6 +134,15 @@ def test_an_ambiguous_date_names_the_option_that_settles_it():
     assert accepted(text, date_order="mdy").events[0].date == dt.date(2026, 3, 4)
 
 
+def test_letter_case_and_a_full_stop_do_not_part_an_event():
+    text = "date,series,event,place,player\n" + "".join(
+        f"2026-03-14,Cup,{title},{place},Player {'ABC'[place - 1]}\n"
+        for place, title in enumerate(["Spring Cup", "SPRING CUP", "Spring Cup."], 1)
+    )
+    found = event(text)
+    assert (found.name, len(found.placements)) == ("Spring Cup", 3)
+
+
 def test_a_dutch_header_suggests_day_first_and_says_so():
     text = "datum;zwart;wit;uitslag\n03/04/2026;A a;B b;Z\n"
     assert event(text).date == dt.date(2026, 4, 3)

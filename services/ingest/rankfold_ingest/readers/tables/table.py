@@ -81,7 +81,7 @@ class Table:
             self.columns[name] = [cell or value for cell in self[name]]
 
     def groups(self, *names: str) -> Iterator["Table"]:
-        """The rows that agree in these columns, letter case aside, in order of first appearance."""
+        """The rows that agree in these columns, but for case and a full stop, in order of appearance."""
         keys = [self._caseless(name) for name in names if name in self.columns] or [[None] * len(self)]
         runs: dict[Any, list[int]] = defaultdict(list)  # the start and end of each, laid end to end
         at = 0
@@ -97,9 +97,9 @@ class Table:
 
     def _caseless(self, name: str) -> list[Any]:
         texts = {value for value in self.different.get(name, ()) if isinstance(value, str)}
-        if len(set(map(str.casefold, texts))) == len(texts):
+        if len(set(map(_folded, texts))) == len(texts):
             return self.columns[name]
-        return [text and text.casefold() for text in self.columns[name]]
+        return [text and _folded(text) for text in self.columns[name]]
 
     def agreed(self, name: str, context: Context) -> Any:
         """The one value that the rows of an event state in a column."""
@@ -118,6 +118,10 @@ class Table:
     def date(self) -> dt.date | None:
         dates = self.columns.get("date")
         return dates[0] if dates else None
+
+
+def _folded(title: str) -> str:
+    return title.casefold().rstrip(".")
 
 
 def _joined(column: list[Any], cuts: list[slice]) -> list[Any]:
