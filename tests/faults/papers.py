@@ -66,7 +66,7 @@ def tournaments(key, label, dates, chance):
     paper = Paper(key, Order(label))
     for number, date in enumerate(dates):
         players, games = chance.sample(sorted(RANKS), 6), []
-        for round_ in (1, 2):
+        for round_ in (1, 2, 3):
             chance.shuffle(players)
             games += [(round_, *players[at : at + 2], chance.choice("BW")) for at in (0, 2, 4)]
         guest = (players[0], f"Guest {label}") if number == 0 and chance.random() < 0.5 else None

@@ -125,6 +125,28 @@ def test_the_same_games_a_week_later_and_another_clubs_evening_count_as_well(clu
     assert club.games == 5
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (("Dupré Hélène", "Wong Kai-Lun"), ("Smet Els", "Sokolov Igor")),
+        (("Guest Player11", "Guest Player12"), ("Guest Player13", "Guest Player14")),
+    ],
+)
+def test_two_small_tournaments_that_share_half_their_players_both_count(club, first, second):
+    for day, (third, fourth) in enumerate((first, second)):
+        wall = WALL.replace("Dupré Hélène", third).replace("Wong Kai-Lun", fourth)
+        club.submit(wall, date=DAY + dt.timedelta(day))
+    assert len(club.ledger.results.events) == 2
+    assert not club.ledger.disputes
+
+
+def test_a_copy_with_one_other_player_is_held(club):
+    club.submit(WALL, date=DAY)
+    club.submit(WALL.replace("Wong Kai-Lun", "Smet Els"), date=DAY)
+    (dispute,) = club.ledger.disputes.values()
+    assert dispute.differences == ("the games of Wong Kai-Lun are those of Smet Els in the held file",)
+
+
 def test_a_list_of_the_first_rounds_is_completed_by_the_final_one(club):
     club.submit("\n".join(line[:-3] for line in WALL.splitlines()))
     club.submit(FROM_EGD)

@@ -1,5 +1,6 @@
 """Whether two events are one, told by their games, and where they disagree."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ SHARED_PAIRINGS = 0.7
 SHARED_RESULTS = 0.7  # the same pairings with other results are a rematch
 SIMILAR_NAME = 80
 UNRELATED_NAME = 50
+_NUMBER = re.compile("[0-9]+")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,14 @@ def compare(kept: Event, copy: Event) -> Likeness | None:
     if not _could_be_one(kept, copy):
         return None
     entrants = _match_entrants(kept, copy)
+    strangers = [
+        (kept.entrants[own], copy.entrants[other])
+        for other, own in entrants.items()
+        if _unrelated(kept.entrants[own], copy.entrants[other])
+    ]
+    # Small tournaments are paired alike by chance, so who met whom proves nothing by itself.
+    if 2 * len(strangers) >= len(entrants):
+        return None
     games = _match_games(kept, copy, entrants)
     pairs = [
         (kept.games[own], aligned(copy.games[other], kept.games[own], entrants))
@@ -58,13 +68,8 @@ def compare(kept: Event, copy: Event) -> Likeness | None:
     differences += [(at, f"{_title(kept, kept.games[at])}: only in the counted file") for at in unconfirmed]
     differences += [(None, f"{_title(copy, copy.games[at])}: only in the held file") for at in contested]
     differences += [
-        (
-            None,
-            f"the games of {kept.entrants[own].name} are those of {copy.entrants[other].name} in "
-            "the held file",
-        )
-        for other, own in entrants.items()
-        if _unrelated(kept.entrants[own], copy.entrants[other])
+        (None, f"the games of {own.name} are those of {other.name} in the held file")
+        for own, other in strangers
     ]
     return Likeness(entrants, games, differences, frozenset(unconfirmed), frozenset(contested))
 
@@ -98,7 +103,9 @@ def _same_games(kept: Event, copy: Event, pairs: list[tuple[GameRecorded, GameRe
 
 def _similarity(one: Entrant, other: Entrant) -> float:
     first, second = name_key(one.name), name_key(other.name)
-    if not (first and second):
+    numbers = [_NUMBER.findall(key) for key in (first, second)]
+    # A number tells namesakes and handles apart; it is no other spelling.
+    if not (first and second) or (all(numbers) and numbers[0] != numbers[1]):
         return 0
     reordered = fuzz.ratio("".join(sorted(name_words(one.name))), "".join(sorted(name_words(other.name))))
     cut = SIMILAR_NAME if first.startswith(second) or second.startswith(first) else 0
