@@ -36,8 +36,10 @@ def ledger_of(readings: Iterable[Reading]) -> Ledger:
     return ledger.supposing(Reconciler().reconcile(ledger))
 
 
-def _arrival(fact: ResultsRecorded) -> tuple[dt.date, str, str]:
-    return min(event.date for event in fact.events), fact.submission.id, fact.submission.filename
+def _arrival(fact: ResultsRecorded) -> tuple[dt.date, int, str, str]:
+    """Of two files that disagree the first counts, and that should not be an excerpt."""
+    games = sum(len(event.games) for event in fact.events)
+    return min(event.date for event in fact.events), -games, fact.submission.id, fact.submission.filename
 
 
 def fold(results: Results, setup: ListSetup, as_of: dt.date) -> "Folded":

@@ -2,9 +2,12 @@
 
 import csv
 import io
+import json
 
 import httpx
 import pytest
+
+from tests.instances import environment, run_cli
 
 CARCASSONNE = ("placements.csv", "team-matches.csv", "bga-standings.csv", "roster.csv")
 
@@ -69,6 +72,13 @@ def test_the_typed_files_rate_the_four_members_and_nobody_else(instance, shared_
         "Wong Kai-Lun": 3 + 1,
         "Peeters An": 2 + 2,
     }
+
+
+def test_rate_counts_the_whole_list_and_names_the_excerpt_that_disagrees(shared_data):
+    done = run_cli(["rate", shared_data / "typed", "--rules", "belgian-go", "--json"], environment())
+    games = {row["name"]: row["games"] for row in json.loads(done.stdout)["players"]}
+    assert games["Peeters An"] == 2 + 2
+    assert "wall-list-excerpt.txt: left out" in done.stderr
 
 
 def test_the_site_serves_the_shown_list_as_json_and_csv(instance, shared_data):
