@@ -28,8 +28,8 @@ class Sender:
         self._open = {}  # by key, the papers whose fate is known
         self._name, self._chance = f"s{number}", Random(f"{seed}/{number}")
         self._numbers = itertools.count()
-        # No two events share a day, so the order of play is beyond doubt. Most results come late.
-        days = [dt.date(1960, 1, 1) + dt.timedelta(day) for day in range(number, 23_000, MOST_SENDERS)]
+        # A community's events are four days apart, so none can pass for another's copy. Most come late.
+        days = [dt.date(1900, 1, 1) + dt.timedelta(2 * at) for at in range(number, 23_000, MOST_SENDERS)]
         self._days = iter(self._chance.sample(days, len(days)))
         self._clients = [Client(worker.url, rig.token) for worker in rig.of("ingest")]
 

@@ -140,6 +140,19 @@ def test_two_small_tournaments_that_share_half_their_players_both_count(club, fi
     assert not club.ledger.disputes
 
 
+def test_other_players_together_with_other_results_make_another_tournament(club):
+    club.submit(WALL, date=DAY)
+    club.submit(
+        """1 Ma Lin 3d BE 2 2- 3+ 4+
+2 Vermeulen Joris 2d BE 3 1+ 4+ 3+
+3 Dupré Hélène 2d FR 0 4- 1- 2-
+4 Smet Els 1d BE 1 3+ 2- 1-
+""",
+        date=DAY,
+    )
+    assert len(club.ledger.results.events) == 2
+
+
 def test_a_copy_with_one_other_player_is_held(club):
     club.submit(WALL, date=DAY)
     club.submit(WALL.replace("Wong Kai-Lun", "Smet Els"), date=DAY)

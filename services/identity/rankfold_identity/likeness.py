@@ -11,8 +11,7 @@ from rankfold.names import name_key, name_words
 
 DAYS_APART = 3  # sources date a weekend by its first day, its last, or the day of the report
 FEW_GAMES = 3  # below this, equal games are no evidence unless the day is equal too
-SHARED_PAIRINGS = 0.7
-SHARED_RESULTS = 0.7  # the same pairings with other results are a rematch
+SHARED = 0.7  # of the pairings, and of their results: with other results they are a rematch
 SIMILAR_NAME = 80
 UNRELATED_NAME = 50
 _NUMBER = re.compile("[0-9]+")
@@ -46,15 +45,16 @@ def compare(kept: Event, copy: Event) -> Likeness | None:
         for other, own in entrants.items()
         if _unrelated(kept.entrants[own], copy.entrants[other])
     ]
-    # Small tournaments are paired alike by chance, so who met whom proves nothing by itself.
-    if 2 * len(strangers) >= len(entrants):
+    # Small tournaments are paired alike by chance. The more names are others, the more else must agree.
+    doubt = 2 * len(strangers) / len(entrants) if entrants else 1
+    if doubt >= 1:
         return None
     games = _match_games(kept, copy, entrants)
     pairs = [
         (kept.games[own], aligned(copy.games[other], kept.games[own], entrants))
         for other, own in games.items()
     ]
-    if not _same_games(kept, copy, pairs):
+    if not _same_games(kept, copy, pairs, SHARED + doubt * (1 - SHARED)):
         return None
     differences: list[tuple[int | None, str]] = [
         (own, f"{_title(kept, kept.games[own])}: {difference}")
@@ -89,7 +89,9 @@ def _could_be_one(kept: Event, copy: Event) -> bool:
     return not any(one and other and one != other for one, other in stated)
 
 
-def _same_games(kept: Event, copy: Event, pairs: list[tuple[GameRecorded, GameRecorded]]) -> bool:
+def _same_games(
+    kept: Event, copy: Event, pairs: list[tuple[GameRecorded, GameRecorded]], share: float
+) -> bool:
     fewest = min(len(kept.games), len(copy.games))
     agreeing = sum(own.score == other.score for own, other in pairs)
     if kept.kind != "tournament":
@@ -98,7 +100,7 @@ def _same_games(kept: Event, copy: Event, pairs: list[tuple[GameRecorded, GameRe
     if fewest < FEW_GAMES or len(kept.entrants) == 2:
         return kept.date == copy.date and agreeing == len(kept.games) == len(copy.games)
     in_step = sum(own.round == other.round or not (own.round and other.round) for own, other in pairs)
-    return in_step >= SHARED_PAIRINGS * fewest and agreeing >= int(SHARED_RESULTS * len(pairs))
+    return in_step >= share * fewest and agreeing >= int(share * len(pairs))
 
 
 def _similarity(one: Entrant, other: Entrant) -> float:
