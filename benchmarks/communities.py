@@ -15,6 +15,7 @@ from rankfold.client import Client
 from rankfold.clock import today
 from rankfold.runtime.log import Log
 from rankfold_cli.samples.history import write_history
+from rankfold_publisher.schedule import LONGEST_CHAIN
 from tests.instances import RANKFOLD, Instance, wait_for
 
 COMMUNITIES, SCRAPERS, PUSHES_EACH = 50, 20, 25
@@ -61,8 +62,8 @@ async def _snapshot_bytes(instance, community):
     return sum(sizes)
 
 
-def _year_of_snapshots(instance, client, folder, sample=130):
-    """A sample long enough to hold full snapshots among the changes, scaled to a year."""
+def _year_of_snapshots(instance, client, folder, sample=LONGEST_CHAIN + 1):
+    """One round of differences and the full snapshot that ends it, scaled to a year."""
     players, chance = _load(client, "europe", 1_000_000, folder), random.Random(4)
     before = asyncio.run(_snapshot_bytes(instance, "europe"))
     for number in range(sample):

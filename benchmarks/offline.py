@@ -21,11 +21,17 @@ def _folds(history):
     peer = peers.openskill_games_a_second(results)
     figures = [("openskill, games a second", f"{peer:,.0f}")]
     for rules in ("egf", "kalman"):
-        speed = peers.fold_games_a_second(results, rules)
-        figures.append((f"{rules} fold, games a second", f"{speed:,.0f} ({speed / peer:.0f} times)"))
+        speeds = peers.fold_games_a_second(results, rules)
+        for part, speed in zip(("fold", "model alone"), speeds, strict=True):
+            figures.append((f"{rules} {part}, games a second", f"{speed:,.0f} ({speed / peer:.0f} times)"))
     race = peers.whr_race(results)
     seconds = f"{race.our_seconds:.2f} s against {race.package_seconds:.0f} s"
-    return [*figures, ("whr on 100,000 games", f"{seconds} ({race.times_faster:.0f} times)")]
+    stopped = f"{race.package_iterations} iterations, {race.package_distance:.2f} points away"
+    return [
+        *figures,
+        ("whr on 100,000 games", f"{seconds} ({race.times_faster:.0f} times)"),
+        ("the whr package stopped after", stopped),
+    ]
 
 
 def _best_of_three(command):

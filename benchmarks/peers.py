@@ -1,22 +1,22 @@
-"""Rankfold's models beside the `openskill` and `whr` packages, on the same games. Times are CPU seconds.
-
-python -m benchmarks.peers FILE    # a Go games table; `whr` takes its first 100,000 games
-"""
+"""Rankfold's models beside the `openskill` and `whr` packages, on the same games. Times are CPU seconds."""
 
 import dataclasses
 import datetime as dt
+import gc
 import math
-import sys
 import time
-from collections.abc import Iterator
+import timeit
+from collections.abc import Callable, Iterator
 from itertools import accumulate, islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from rankfold.lists import ListSetup
 from rankfold.results import Results
 from rankfold.rulebooks import Rulebook, load_rulebook
+from rankfold_rating.chapters import fold_chapters, past_of, rating_rulebook
 from rankfold_rating.fold import fold
+from rankfold_rating.models import model_of
+from rankfold_rating.models.interface import State
 
 _ELO_WIDTH = 400 / math.log(10)
 _VIRTUAL_DRAWS = 2  # the package's default
@@ -33,7 +33,6 @@ class Game(NamedTuple):
 
 
 class WhrRace(NamedTuple):
-    games: int
     our_seconds: float  # the whole fold, to within 0.0001 points of the optimum
     package_seconds: float  # its iterations alone
     package_iterations: int
@@ -58,18 +57,26 @@ def openskill_games_a_second(results: Results, most: int = 30_000) -> float:
 
     model, games = PlackettLuce(), list(islice(games_of(results), most))
     ratings = {player: model.rating() for player in results.players}
-    began = time.process_time()
-    for _, black, white, score, _ in games:
-        rated = model.rate([[ratings[black]], [ratings[white]]], ranks=[1 - score, score])
-        [ratings[black]], [ratings[white]] = rated
-    return len(games) / (time.process_time() - began)
+
+    def rate() -> None:
+        for _, black, white, score, _ in games:
+            rated = model.rate([[ratings[black]], [ratings[white]]], ranks=[1 - score, score])
+            [ratings[black]], [ratings[white]] = rated
+
+    gc.freeze()  # or the package pays for the collector's passes over our history
+    return len(games) / _best_seconds(rate)
 
 
-def fold_games_a_second(results: Results, rules: str) -> float:
-    """The whole fold from results in memory, as a running service does it again after a change."""
-    return sum(len(counted.event.games) for counted in results.events) / _fold_seconds(
-        results, load_rulebook(rules)
+def fold_games_a_second(results: Results, rules: str) -> tuple[float, float]:
+    """The whole fold of results whose columns are in memory; and the model's pass alone."""
+    rulebook = rating_rulebook(load_rulebook(rules))
+    past = past_of(results, "", dt.date.max)
+    (chapter,), _ = fold_chapters(past, ListSetup.under(rulebook), dt.date.max)
+    alone = _best_seconds(
+        lambda: model_of(rulebook).rate(rulebook, chapter.play, State.at_start(past.roster.rank))
     )
+    games = len(chapter.play.first)
+    return games / _fold_seconds(results, rulebook), games / alone
 
 
 def whr_as_in_the_package() -> Rulebook:
@@ -120,34 +127,13 @@ def whr_race(results: Results, games: int = 100_000, within: float = 1, patience
         base.iterate(batch)
         seconds, iterations = seconds + time.process_time() - began, iterations + batch
         distance = max(abs(base.ratings_for_player(str(row.player))[-1][1] - row.rating) for row in ours)
-    played = sum(1 for _ in games_of(results))
-    return WhrRace(played, _fold_seconds(results, rulebook), seconds, iterations, distance)
+    return WhrRace(_fold_seconds(results, rulebook), seconds, iterations, distance)
 
 
 def _fold_seconds(results: Results, rulebook: Rulebook) -> float:
-    """The best of three, so that loading and compiling are left out."""
-    times = []
-    for _ in range(3):
-        began = time.process_time()
-        fold(results, ListSetup.under(rulebook), dt.date.max)
-        times.append(time.process_time() - began)
-    return min(times)
+    return _best_seconds(lambda: fold(results, ListSetup.under(rulebook), dt.date.max))
 
 
-def main(path: Path) -> None:
-    from rankfold.clock import today
-    from rankfold_cli.offline import ledger_of
-    from rankfold_ingest.readers import ReadOptions, read
-
-    results = ledger_of(read(path.read_bytes(), path.name, ReadOptions(today=today()))).results
-    peer = openskill_games_a_second(results)
-    print(f"openskill: {peer:,.0f} games a second")
-    for rules in ("egf", "kalman"):
-        speed = fold_games_a_second(results, rules)
-        print(f"{rules}: {speed:,.0f} games a second, {speed / peer:.0f} times openskill")
-    race = whr_race(results)
-    print(f"whr: at least {race.times_faster:.0f} times the package; {race}")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+def _best_seconds(work: Callable[[], object]) -> float:
+    """The best of five, so that loading and compiling are left out."""
+    return min(timeit.repeat(work, "import gc; gc.enable()", time.process_time, repeat=5, number=1))

@@ -1,13 +1,13 @@
 """The rule lab: score rulebooks, tune one, and replay history under other rules."""
 
 import datetime as dt
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from rankfold_cli import files
+from rankfold_cli.memory import until_exit
 from rankfold_cli.output import JsonFlag, print_json, progress, say
 from rankfold_ingest.readers import ReadOptions
 
@@ -170,15 +170,12 @@ def _rulebooks(rules: list[str] | None, overrides: list[str] | None) -> list["Ru
 def _open(sources: list[str], official: str | None, position: int | None, options: ReadOptions) -> "History":
     from rankfold_cli import lab
 
-    # A long history is millions of objects that live until the command ends: collecting them is time lost.
-    gc.disable()
-    try:
-        return lab.open(
+    with until_exit() as kept:
+        history = lab.open(
             *sources,
             official=official,
             position=position,
             **options.model_dump(exclude={"today"}, exclude_defaults=True),
         )
-    finally:
-        gc.freeze()
-        gc.enable()
+        kept.append(history)
+    return history

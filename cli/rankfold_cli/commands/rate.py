@@ -1,6 +1,5 @@
 """`rankfold rate`: the list that some files give."""
 
-import gc
 from itertools import islice
 from typing import Annotated
 
@@ -8,6 +7,7 @@ import typer
 
 from rankfold import clock
 from rankfold_cli import files
+from rankfold_cli.memory import until_exit
 from rankfold_cli.ordering import AsOf
 from rankfold_cli.output import JsonFlag, print_json, progress, say
 from rankfold_ingest.readers import ReadOptions
@@ -33,17 +33,14 @@ def rate(
     from rankfold_cli.list_table import print_list
 
     setup, day = ListSetup.under(load_rulebook(rules)), as_of or clock.today()
-    gc.disable()  # a long history is millions of objects and no cycles
-    try:
+    with until_exit() as kept:
         with progress("Reading and rating"):
             ledger = offline.ledger_of(files.read_files(paths, options))
             folded = offline.fold(ledger.results, setup, day)
             listing = offline.list_of(folded, ledger.results, setup, day)
         for warning in islice(offline.left_out(ledger, folded, day), MOST_WARNINGS):
             say(f"warning: {warning}", aside=True)
-    finally:
-        gc.freeze()
-        gc.enable()
+        kept += (ledger, folded, listing)
     if json:
         print_json(listing)
     else:

@@ -1,12 +1,13 @@
-"""All results as NumPy columns. Each event is converted once, so a refold pays only for what is new."""
+"""All results as NumPy columns. A refold converts only the stretch of events that has changed."""
 
 import struct
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain, pairwise
+import weakref
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, compress, count, pairwise
+from operator import attrgetter, is_not
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +39,7 @@ class Sort(NamedTuple):
     series: str | None
 
 
-_sort = lru_cache(maxsize=1024)(Sort)  # equal sorts as one object compare at once
+_SORT_OF = attrgetter(*Sort._fields)
 
 
 class Games(NamedTuple):
@@ -59,7 +60,6 @@ class Entrants(NamedTuple):
 
 
 _GAME_TYPES = (np.int32, np.int32, np.int32, np.float64, np.int32, np.int64)
-_TYPES = (*_GAME_TYPES, np.int32, np.int8, np.int32)
 
 
 @dataclass(frozen=True)
@@ -76,33 +76,54 @@ class Columns:
     def per_entrant(self, of_events: NDArray[Any]) -> NDArray[Any]:
         return np.repeat(of_events, np.diff(self.entrant_bounds))
 
+    def part(self, start: int, stop: int) -> "Columns":
+        """Those of some consecutive events, without a copy."""
+        games, entrants = self.game_bounds[start : stop + 1], self.entrant_bounds[start : stop + 1]
+        return Columns(
+            events=self.events[start:stop],
+            day=self.day[start:stop],
+            sort=self.sort[start:stop],
+            sorts=self.sorts,
+            games=Games._make(column[games[0] : games[-1]] for column in self.games),
+            game_bounds=games - games[0],
+            entrants=Entrants._make(column[entrants[0] : entrants[-1]] for column in self.entrants),
+            entrant_bounds=entrants - entrants[0],
+        )
 
-# An event's day, its sort, its numbers of games and of entrants, and the columns of Games and of Entrants.
-# The columns are bytes, because twenty thousand of them are joined much faster than as many arrays.
-_Converted = tuple[Any, ...]
-_FIELDS = 4 + len(_TYPES)
-_converted: WeakKeyDictionary[CountedEvent, _Converted] = WeakKeyDictionary()
+
+# By a history's first event: the events that were converted last, and their columns. Neither keeps one alive.
+_latest: weakref.WeakKeyDictionary[CountedEvent, tuple[list[object], Columns]] = weakref.WeakKeyDictionary()
 
 
 def columns_of(events: Sequence[CountedEvent]) -> Columns:
-    parts = list(map(_converted.get, events))
-    new = [at for at, part in enumerate(parts) if part is None]
-    for at, part in zip(new, _convert([events[at] for at in new]), strict=True):
-        parts[at] = _converted[events[at]] = part
-    # One pass over the events, which lie all over memory, and then a slice for each field.
-    fields = list(chain.from_iterable(filter(None, parts)))
-    day, sort, games, entrants, *pieces = (fields[at::_FIELDS] for at in range(_FIELDS))
-    cells = [np.frombuffer(b"".join(column), dtype) for column, dtype in zip(pieces, _TYPES, strict=True)]
-    sorts = {each: index for index, each in enumerate(dict.fromkeys(sort))}
+    if not events:
+        return _convert(events, [])
+    marks: list[object] = list(map(weakref.ref, events))
+    earlier, old = _latest.get(events[0]) or ([], _convert((), []))
+    head = _same_at_start(marks, earlier)
+    if head == len(events):
+        return replace(old.part(0, head), events=events)
+    tail = _same_at_start(marks[head:][::-1], earlier[head:][::-1])
+    new = _convert(events[head : len(events) - tail], old.sorts)
+    columns = _joined(old.part(0, head), new, old.part(len(earlier) - tail, len(earlier)))
+    _latest[events[0]] = marks, columns
+    return replace(columns, events=events)
+
+
+def _same_at_start(one: list[object], other: list[object]) -> int:
+    return next(compress(count(), map(is_not, one, other)), min(len(one), len(other)))
+
+
+def _joined(*parts: Columns) -> Columns:
     return Columns(
-        events=events,
-        day=np.array(day, np.int32),
-        sort=np.fromiter(map(sorts.__getitem__, sort), np.int32),
-        sorts=list(sorts),
-        games=Games._make(cells[: len(Games._fields)]),
-        game_bounds=bounds_of(games),
-        entrants=Entrants._make(cells[len(Games._fields) :]),
-        entrant_bounds=bounds_of(entrants),
+        events=(),
+        day=np.concatenate([part.day for part in parts]),
+        sort=np.concatenate([part.sort for part in parts]),
+        sorts=max((part.sorts for part in parts), key=len),
+        games=Games._make(map(np.concatenate, zip(*(part.games for part in parts), strict=True))),
+        game_bounds=bounds_of(np.concatenate([np.diff(part.game_bounds) for part in parts])),
+        entrants=Entrants._make(map(np.concatenate, zip(*(part.entrants for part in parts), strict=True))),
+        entrant_bounds=bounds_of(np.concatenate([np.diff(part.entrant_bounds) for part in parts])),
     )
 
 
@@ -113,8 +134,8 @@ def bounds_of(sizes: Sequence[int] | Ints | Flags) -> Ints:
     return bounds
 
 
-def _convert(events: Sequence[CountedEvent]) -> list[_Converted]:
-    """All at once: NumPy's cost for a call is more than that for a small event's rows."""
+def _convert(events: Sequence[CountedEvent], sorts: list[Sort]) -> Columns:
+    """`sorts` are those that have a number already."""
     entrant_bounds = bounds_of([len(counted.players) for counted in events])
     ranks = chain.from_iterable(counted.event.entrants.column("rank") for counted in events)
     player = np.fromiter(chain.from_iterable(counted.players for counted in events), np.int32)
@@ -124,17 +145,18 @@ def _convert(events: Sequence[CountedEvent]) -> list[_Converted]:
         if len(set(counted.players)) < stop - start:
             twin[start:stop] = _twins(counted.players, rank[start:stop].tolist())
     games, game_bounds = _played_games(events, player, entrant_bounds)
-    cells = zip(*_cut(games, game_bounds), *_cut((player, rank, twin), entrant_bounds), strict=True)
-    return [
-        (
-            counted.event.date.toordinal(),
-            _sort(counted.event.kind, counted.event.event_class, counted.event.board, counted.event.series),
-            size,
-            len(counted.players),
-            *own,
-        )
-        for counted, size, own in zip(events, np.diff(game_bounds).tolist(), cells, strict=True)
-    ]
+    numbers = defaultdict(count(len(sorts)).__next__, zip(sorts, count()))
+    sort = [numbers[Sort._make(_SORT_OF(counted.event))] for counted in events]
+    return Columns(
+        events=events,
+        day=np.array([counted.event.date.toordinal() for counted in events], np.int32),
+        sort=np.array(sort, np.int32),
+        sorts=list(numbers),
+        games=games,
+        game_bounds=game_bounds,
+        entrants=Entrants(player, rank, twin),
+        entrant_bounds=entrant_bounds,
+    )
 
 
 def _twins(players: list[int], ranks: list[int]) -> list[int]:
@@ -166,9 +188,3 @@ def _played_games(events: Sequence[CountedEvent], player: Ints, entrant_bounds: 
     order = order[played[order]]
     kept = np.bincount(event[order], minlength=len(events))
     return Games._make(cells[order] for cells in games), bounds_of(kept)
-
-
-def _cut(columns: Iterable[NDArray[Any]], bounds: Ints) -> Iterable[list[bytes]]:
-    for column in columns:
-        whole = column.tobytes()
-        yield [whole[start:stop] for start, stop in pairwise((bounds.astype(int) * column.itemsize).tolist())]
