@@ -14,7 +14,8 @@ from rankfold.client import Client
 from rankfold.clock import today
 from rankfold.commands import Merge
 from rankfold.settings import SERVICES
-from tests.instances import RANKFOLD, Instance, environment
+from rankfold_cli.operating.waiting import survey_of
+from tests.instances import RANKFOLD, Instance, environment, wait_for
 
 TOURNAMENTS = 40
 PAUSE_SECONDS = 0.5  # between tournaments: too short for the last one's saving to be over
@@ -90,6 +91,12 @@ def _changes_in_the_past(client, players):
     yield "meanwhile, the slowest page; other community", f"{max(reads):.2f} s; {max(others):.2f} s"
 
 
+def _is_saved(client):
+    return all(
+        row.saved == row.position for worker in survey_of(client).workers for row in worker.communities
+    )
+
+
 def measure(history):
     folder = history.with_name("data")
 
@@ -102,6 +109,7 @@ def measure(history):
         players = with_pins(client.official_list("europe", "main"))
         yield "a new tournament, p95", new_tournaments(client, "europe", players)
         yield from _changes_in_the_past(client, players)
+        wait_for(lambda: _is_saved(client), what="the services to save the merge")
         report = history.with_name("report.html")
         yield (
             "replay",
