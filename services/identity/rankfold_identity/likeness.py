@@ -14,7 +14,7 @@ FEW_GAMES = 3  # below this, equal games are no evidence unless the day is equal
 SHARED = 0.7  # of the pairings, and of their results: with other results they are a rematch
 SIMILAR_NAME = 80
 UNRELATED_NAME = 50
-_NUMBER = re.compile("[0-9]+")
+_NUMBER = re.compile("[0-9]+$")
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def _same_games(
 def _similarity(one: Entrant, other: Entrant) -> float:
     first, second = name_key(one.name), name_key(other.name)
     numbers = [_NUMBER.findall(key) for key in (first, second)]
-    # A number tells namesakes and handles apart; it is no other spelling.
+    # A closing number tells namesakes and handles apart; it is no other spelling.
     if not (first and second) or (all(numbers) and numbers[0] != numbers[1]):
         return 0
     reordered = fuzz.ratio("".join(sorted(name_words(one.name))), "".join(sorted(name_words(other.name))))

@@ -98,7 +98,7 @@ class Redactor:
         while key not in self._pseudonyms:
             serial = next(self._serials)
             seed = hashlib.sha256(str(player or -serial).encode()).digest()
-            pseudonym = f"{base64.b32encode(seed).decode().lower()[:20]} erased {serial}"
+            pseudonym = f"{base64.b32encode(seed).decode().lower()[:20]} {serial} erased"
             if name_key(pseudonym) not in self._spellings.bearers:  # as after an earlier redaction
                 self._pseudonyms[key] = pseudonym
         return self._pseudonyms[key]
