@@ -112,6 +112,20 @@ def test_a_disagreement_is_held_until_it_is_settled(club, keep, outcome):
     assert club.ratings() == alone(outcome).ratings()
 
 
+@pytest.mark.parametrize("corrected_first", [True, False])
+def test_only_a_correction_before_the_copy_settles_its_game(club, corrected_first):
+    club.submit(WALL, date=DAY)
+    (counted,), pair = club.ledger.results.events, ("Dupré Hélène", "Wong Kai-Lun")
+    steps = [
+        lambda: club.order(commands.Correct, event=counted.ref, players=pair, winner=pair[1]),
+        lambda: club.submit(ONE_RESULT_DIFFERS),
+    ]
+    for step in steps if corrected_first else reversed(steps):
+        step()
+    club.submit(EVENING, date=DAY)
+    assert bool(club.ledger.disputes) != corrected_first
+
+
 def test_a_rematch_with_other_results_counts_as_well(club):
     club.submit(WALL, date=DAY)
     club.submit(WALL.replace("Kai-Lun", "Kai Lun").translate(str.maketrans("+-", "-+")), date=DAY)

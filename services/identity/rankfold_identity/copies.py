@@ -78,7 +78,8 @@ def choose(ledger: Ledger, lookalikes: Lookalikes) -> tuple[dict[str, Kept], dic
     verdicts = {
         frozenset((found.event, found.against)): found for _, found in ledger.decided(facts.DisputeSettled)
     }
-    mended = {(found.event, found.game) for _, found in ledger.decided(facts.GameCorrected)}
+    # A game that was corrected before a copy came is settled. A later correction ends no dispute.
+    mended = {(found.event, found.game): at for at, found in reversed(ledger.decided(facts.GameCorrected))}
     kept: dict[str, Kept] = {}
     disputes: dict[str, Dispute] = {}
     for ref, submission in _live_events(ledger).items():
@@ -92,7 +93,11 @@ def choose(ledger: Ledger, lookalikes: Lookalikes) -> tuple[dict[str, Kept], dic
                 or (verdict and verdict.keep == "both")
             ):
                 continue
-            differences = tuple(text for game, text in likeness.differences if (first, game) not in mended)
+            differences = tuple(
+                text
+                for game, text in likeness.differences
+                if mended.get((first, game), submission) >= submission
+            )
             if differences and not verdict:
                 disputes[ref] = Dispute(against=first, differences=differences)
                 break
