@@ -49,6 +49,23 @@ def test_a_waiting_name_is_rated_once_it_is_assigned_and_waits_again_when_that_i
     assert club.waiting == ["Maes Jan"]
 
 
+def test_undoing_the_move_of_a_players_only_entry_gives_them_their_id_back(club):
+    club.submit(game("Maes Jan", "Claes An"))
+    cup = club.submit(game("Maas Jan", "Claes An", day="2026-02-01", event="Cup"))
+    before = club.ledger.results.events[1].players
+    moved = club.order(commands.Assign, event=club.id_of(cup), entry="Maas Jan", player="Maes Jan")
+    club.order(commands.Undo, position=moved)
+    assert club.ledger.results.events[1].players == before
+
+
+def test_a_namesake_who_is_placed_under_an_alias_leaves_the_name_to_the_other(club):
+    club.submit(NAMESAKES)
+    club.order(commands.AddIdentifier, player="2", value="Maes Johannes")
+    club.submit(PLACEMENT.format(1, "Maes Jan") + "2026-01-01,BCLC,BCLC 2026,2,Maes Johannes\n")
+    assert club.waiting == []
+    assert club.ledger.results.events[0].players == [1, 2]
+
+
 def test_two_rows_of_one_wall_list_are_two_people(club):
     club.submit(NAMESAKES)
     assert club.names == ["Maes Jan", "Maes Jan"]

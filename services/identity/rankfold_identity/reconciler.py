@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from rankfold import facts
 from rankfold.events import Entrant, Event
 from rankfold.ledger import Ledger
+from rankfold.names import name_key
 from rankfold.players import NOBODY, Link
 from rankfold_identity.copies import Kept, Lookalikes, choose
 from rankfold_identity.register import Register
@@ -100,7 +101,9 @@ class Reconciler:
                     decision or (reads_the_same and at not in doubtful)
                 ):
                     players[at] = link.players[at]
-                elif link.players[at] != NOBODY and at not in link.assigned:
+                elif at in link.assigned:
+                    self._former.learn(_left_without(ledger, old), before, link.submission)
+                elif link.players[at] != NOBODY:
                     self._former.learn([(link.players[at], old)], before, link.submission)
         return Sheet(kept.event, kept.submission, players)
 
@@ -133,6 +136,14 @@ def _assign(sheet: Sheet, assignments: Assignments, resolver: Resolver) -> None:
             sheet.players[at] = sheet.players[at] or player or resolver.new_player()
             entry = (sheet.players[at], sheet.event.entrants[at])
             resolver.register.learn([entry], sheet.event, sheet.submission, names=player is None)
+
+
+def _left_without(ledger: Ledger, entrant: Entrant) -> list[tuple[int, Entrant]]:
+    """Whoever was retired by moving this entry away gets their id back when it returns."""
+    retired = (player for player in ledger.players.values() if player.retired)
+    return sorted(
+        (player.id, entrant) for player in retired if name_key(player.name) == name_key(entrant.name)
+    )
 
 
 def _in_doubt_again(ledger: Ledger, link: Link) -> set[int]:

@@ -46,7 +46,7 @@ class Resolver:
         rosters = [sheet for sheet in sheets if sheet.event.kind == "roster"]
         results = [sheet for sheet in sheets if sheet.event.kind != "roster"]
         for group in (rosters, results):
-            for sweep in (self._link_identified, self._link_named):
+            for sweep in (self._link_identified, self._link_by_elimination):
                 self.persons = Persons(self._ledger, self.register)
                 for sheet in group:
                     if NOBODY in sheet.players:
@@ -89,6 +89,13 @@ class Resolver:
         return [
             player for player in named if not self.persons.has(player, "pin" if entrant.pin else "account")
         ]
+
+    def _link_by_elimination(self, sheet: Sheet) -> None:
+        """Linking one entrant can rule out a namesake for another, so this goes on while it helps."""
+        before = len(sheet.players) + 1
+        while 0 < (unlinked := sheet.players.count(NOBODY)) < before:
+            before = unlinked
+            self._link_named(sheet)
 
     def _link_named(self, sheet: Sheet) -> None:
         namesakes = _namesakes(sheet)
