@@ -79,7 +79,9 @@ def choose(ledger: Ledger, lookalikes: Lookalikes) -> tuple[dict[str, Kept], dic
         frozenset((found.event, found.against)): found for _, found in ledger.decided(facts.DisputeSettled)
     }
     # A game that was corrected before a copy came is settled. A later correction ends no dispute.
-    mended = {(found.event, found.game): at for at, found in reversed(ledger.decided(facts.GameCorrected))}
+    mended: dict[tuple[str, int | None], int] = {
+        (found.event, found.game): at for at, found in reversed(ledger.decided(facts.GameCorrected))
+    }
     kept: dict[str, Kept] = {}
     disputes: dict[str, Dispute] = {}
     for ref, submission in _live_events(ledger).items():
