@@ -13,7 +13,7 @@ from rankfold.rulebooks import Rulebook, load_rulebook, with_overrides
 from rankfold_cli.lab.outcome import Outcome
 from rankfold_cli.lab.replay import Candidate, Replay
 from rankfold_rating.chapters import rating_rulebook
-from rankfold_rating.scoring import Comparison, Score
+from rankfold_rating.scoring import Comparison, Score, last_day_before
 from rankfold_rating.tuning import Tuned, tune
 
 Rules = str | Path | Rulebook
@@ -120,8 +120,7 @@ class History:
     ) -> Outcome:
         setup = self._setup(rules, overrides)
         rating_rulebook(setup.eras[-1].rulebook)
-        last_day = dt.date.fromordinal(max(1, (_day(until) or dt.date.max).toordinal() - 1))
-        return Outcome(self.results, setup, last_day, _day(since))
+        return Outcome(self.results, setup, last_day_before(_day(until)), _day(since))
 
 
 def rulebook_of(rules: Rules) -> Rulebook:

@@ -177,9 +177,13 @@ def compare_predictions(
     )
 
 
+def last_day_before(until: dt.date | None) -> dt.date:
+    """The date to fold to, for the games before `until`. Without one, all games count."""
+    return dt.date.fromordinal(max(1, (until or dt.date.max).toordinal() - 1))
+
+
 def _predict(results: Results, setup: ListSetup, since: dt.date | None, until: dt.date | None) -> Predictions:
-    last_day = dt.date.fromordinal(max(1, (until or dt.date.max).toordinal() - 1))
-    return within(fold(results, setup, last_day).predictions(), since, until)
+    return within(fold(results, setup, last_day_before(until)).predictions(), since, until)
 
 
 def _interval(sums: Floats, sizes: Ints) -> tuple[float, float]:
